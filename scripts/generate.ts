@@ -1,1 +1,3 @@
-export {};
+import { generateNumerics } from "./numerics.ts";
+
+await generateNumerics();

@@ -1,0 +1,22 @@
+import { binary } from "./binary.generated.ts";
+
+type Unary = "ln" | "log10" | "exp" | `${"" | "a"}${"sin" | "cos" | "tan"}${"" | "h"}`;
+
+/** What assembly/index.ts exports. */
+interface Exports extends Record<Unary, (x: number) => number> {
+  pow(x: number, y: number): number;
+  atan2(y: number, x: number): number;
+  memory: WebAssembly.Memory;
+  STATE: WebAssembly.Global;
+  SCRATCH: WebAssembly.Global;
+  absorbSeed(seed: bigint): void;
+  absorb(byteCount: number): void;
+  finishSeed(): void;
+  draw(): bigint;
+  rewind(draws: number): void;
+  fillUniforms(count: number): void;
+  fillExponentials(count: number): void;
+}
+
+/** One instance serves every run: it keeps nothing between calls, and its memory never grows. */
+export const wasm = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
