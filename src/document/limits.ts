@@ -1,0 +1,23 @@
+/** The largest input that is accepted. Anything beyond is refused with a message that names the limit. */
+export interface Limits {
+  /** The size of a document's text, in UTF-8. */
+  documentBytes: number;
+  /** The depth of a document's JSON, and of an expression. */
+  nesting: number;
+  components: number;
+  agents: number;
+  networkEdges: number;
+  /** Scenarios times replications, in one experiment. */
+  runs: number;
+  drawsPerSample: number;
+}
+
+export const defaultLimits: Readonly<Limits> = {
+  documentBytes: 64 * 1024 * 1024,
+  nesting: 512,
+  components: 100_000,
+  agents: 20_000_000,
+  networkEdges: 200_000_000,
+  runs: 1_000_000,
+  drawsPerSample: 100_000_000,
+};

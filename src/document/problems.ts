@@ -1,0 +1,80 @@
+/** The way to a value in a document: property names and array indices, from the top. */
+export type Path = readonly (string | number)[];
+
+export interface Problem {
+  severity: "error" | "warning";
+  /** Stable, for tools; the message may be reworded. */
+  code: string;
+  message: string;
+  /** A JSON pointer to the value at fault. */
+  pointer: string;
+  value?: unknown;
+  fix?: string;
+  file?: string;
+  /** Lines and columns count from 1. */
+  line?: number;
+  column?: number;
+}
+
+export function pointerOf(path: Path): string {
+  return path.map((step) => `/${String(step).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+/** The paths that lead to an error, as a tree. */
+type Faults = Map<string, Faults>;
+
+/** Collects what is wrong with a document, so that its author hears everything at once. */
+export class Problems {
+  readonly list: Problem[] = [];
+  private faults: Faults | undefined;
+
+  error(code: string, path: Path, message: string, fix?: string): void {
+    this.add("error", code, path, message, fix);
+    this.faults ??= new Map();
+    let faults = this.faults;
+    for (const step of path) {
+      const beneath: Faults = faults.get(String(step)) ?? new Map();
+      faults.set(String(step), beneath);
+      faults = beneath;
+    }
+  }
+
+  warn(code: string, path: Path, message: string, fix?: string): void {
+    this.add("warning", code, path, message, fix);
+  }
+
+  get hasErrors(): boolean {
+    return this.faults !== undefined;
+  }
+
+  /** Whether an error has been reported at `path` or anywhere beneath it. */
+  hasErrorAt(path: Path): boolean {
+    let faults = this.faults;
+    for (const step of path) faults = faults?.get(String(step));
+    return faults !== undefined;
+  }
+
+  private add(severity: Problem["severity"], code: string, path: Path, message: string, fix?: string): void {
+    this.list.push({ severity, code, message, pointer: pointerOf(path), ...(fix !== undefined && { fix }) });
+  }
+}
+
+/** Thrown for a document that cannot be run. */
+export class DocumentError extends Error {
+  override readonly name = "DocumentError";
+  readonly problems: readonly Problem[];
+
+  constructor(problems: readonly Problem[]) {
+    super(problems.map(formatProblem).join("\n"));
+    this.problems = problems;
+  }
+}
+
+/** One line, in the form that editors and terminals link to: `file:line:column: error: message; fix [code at pointer]`. */
+export function formatProblem(problem: Problem): string {
+  const { file, line, column, severity, message, fix, code, pointer } = problem;
+  const place = [file, line, column].filter((part) => part !== undefined).join(":");
+  const text = `${place && `${place}: `}${severity}: ${message}${fix ? `; ${fix}` : ""} [${code}${pointer && ` at ${pointer}`}]`;
+  // A document's own text must not break the line or drive the terminal.
+  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

@@ -1,0 +1,47 @@
+/** A suggestion is a courtesy, so its cost is capped: this many candidates, of this many characters. */
+const mostCandidates = 1000;
+const longestName = 64;
+
+/** The phrase that proposes the candidate nearest to a misspelt name, if any is near enough. */
+export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+  const match = nearest(name, candidates);
+  return match === undefined ? undefined : `did you mean \`${match}\`?`;
+}
+
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > longestName) return undefined;
+  const wanted = name.toLowerCase();
+  let allowed = Math.min(Math.floor((name.length + 1) / 3), 3);
+  let best: string | undefined;
+  let seen = 0;
+  for (const candidate of candidates) {
+    if (allowed < 0 || ++seen > mostCandidates) break;
+    if (candidate === name || Math.abs(candidate.length - name.length) > allowed) continue;
+    const edits = editDistance(wanted, candidate.toLowerCase(), allowed);
+    if (edits > allowed) continue;
+    best = candidate;
+    allowed = edits - 1;
+  }
+  return best;
+}
+
+/** Insertions, deletions, replacements and swaps of neighbours; any answer above `limit` only means "too far". */
+function editDistance(a: string, b: string, limit: number, i = 0, j = 0): number {
+  while (i < a.length && a[i] === b[j]) {
+    i++;
+    j++;
+  }
+  const surplus = Math.abs(a.length - i - (b.length - j));
+  if (i === a.length || j === b.length || surplus > limit) return surplus;
+  if (limit === 0) return 1;
+  const swapped = a[i] === b[j + 1] && a[i + 1] === b[j];
+  return (
+    1 +
+    Math.min(
+      editDistance(a, b, limit - 1, i + 1, j + 1),
+      editDistance(a, b, limit - 1, i + 1, j),
+      editDistance(a, b, limit - 1, i, j + 1),
+      swapped ? editDistance(a, b, limit - 1, i + 2, j + 2) : limit,
+    )
+  );
+}
