@@ -1,0 +1,70 @@
+import { estimate } from "./estimate.ts";
+import { type Figure, figureValues } from "./figures.ts";
+import type { RunReport } from "./runs.ts";
+
+/** Asks that a figure's half-width be at most `relative` times the size of its mean. */
+export interface PrecisionTarget extends Figure {
+  relative: number;
+}
+
+export interface PrecisionPlan {
+  /** How many more replications to run before asking again. At 0 the scenario is done. */
+  more: number;
+  /** When done, one sentence for each target that was not met, saying why. */
+  shortfalls: string[];
+}
+
+/** Fewer values than this can agree by luck, and stopping on them would spoil the interval's coverage. */
+const FEWEST_VALUES = 10;
+/** A figure that has been 0 or absent so far may count a rare event, so it gets this many runs to show one. */
+const PATIENCE = 100;
+/** An estimate of the runs needed is itself noisy, so one round multiplies their number by this at most. */
+const MOST_GROWTH = 4;
+
+/**
+ * The stopping rule for one scenario, given its replications 1 to n. It depends on nothing else, so an experiment that
+ * asks it only when a whole round has finished stops at the same n with any number of workers, or after resuming.
+ */
+export function planReplications(
+  runs: readonly RunReport[],
+  targets: readonly PrecisionTarget[],
+  cap: number,
+): PrecisionPlan {
+  if (runs.some((run) => run.status !== "completed")) {
+    return { more: 0, shortfalls: ["no replications were added for precision, because a run did not complete"] };
+  }
+  const needs = targets.map((target) => ({ target, ...need(runs, target) }));
+  const wanted = Math.min(Math.max(0, ...needs.map(({ total }) => total)), cap);
+  if (wanted > runs.length) return { more: wanted - runs.length, shortfalls: [] };
+  const shortfalls = needs.flatMap(({ target, problem }) =>
+    problem ? [`${target.output} ${target.statistic} is not within ${percent(target.relative)}: ${problem}`] : [],
+  );
+  return { more: 0, shortfalls };
+}
+
+/** How many runs a target wants in all, and what is wrong if it gets no more than it has. */
+function need(runs: readonly RunReport[], target: PrecisionTarget): { total: number; problem?: string } {
+  const count = runs.length;
+  const values = figureValues(runs, target);
+  if (values.every((value) => value === 0)) {
+    const problem = `it ${values.length > 0 ? "was 0" : "had no numeric value"} in ${count} replications`;
+    return { total: Math.min(Math.max(MOST_GROWTH * count, FEWEST_VALUES), PATIENCE), problem };
+  }
+  const { n, mean, halfWidth } = estimate(values);
+  if (halfWidth === null || n < FEWEST_VALUES) {
+    const total = Math.ceil((count * FEWEST_VALUES) / n);
+    return { total, problem: `the cap of ${count} replications gave too few values to tell` };
+  }
+  const excess = halfWidth / (target.relative * Math.abs(mean));
+  if (excess <= 1) return { total: count };
+  const growth = Math.min(Math.max(excess * excess, 1.1), MOST_GROWTH);
+  const reached =
+    halfWidth < Math.abs(mean)
+      ? `its half-width is ${percent(halfWidth / Math.abs(mean))} of its mean`
+      : "its mean cannot be told from 0";
+  return { total: Math.ceil(count * growth), problem: `at the cap of ${count} replications ${reached}` };
+}
+
+function percent(share: number): string {
+  return `${Number((100 * share).toPrecision(3))}%`;
+}

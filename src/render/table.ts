@@ -1,0 +1,91 @@
+import type { Objective } from "../analysis/compare.ts";
+import { figuresOf } from "../analysis/figures.ts";
+import type { ExperimentReport } from "../analysis/report.ts";
+import { meanSeries, type SeriesPoint, seriesOutputs } from "../analysis/series.ts";
+import { adviseWarmup } from "../analysis/warmup.ts";
+import { findingsOf } from "./findings.ts";
+import { type Cell, extremesGrid, type Grid, summaryGrid } from "./grid.ts";
+import { formatEstimate, formatNumber } from "./numbers.ts";
+import { formatGrid, printable, styled, type TerminalOptions } from "./terminal.ts";
+import { caveats, describeDesign, scenarioLabel, verdictOn } from "./words.ts";
+
+export interface TableOptions extends TerminalOptions {
+  /** Ends a sweep's table with the best scenario. Without it, each figure's lowest and highest are named. */
+  objective?: Objective;
+}
+
+const SPARK_LEVELS = "▁▂▃▄▅▆▇█";
+const SPARK_LENGTH = 24;
+
+/** An experiment's results for a terminal, ending in a line break. */
+export function formatTable(report: ExperimentReport, options: TableOptions = {}): string {
+  const heading = styled(`${report.model} · ${report.experiment}`, "bold", options);
+  const blocks = [`${heading}\n${styled(describeDesign(report), "dim", options)}`];
+  if (report.scenarios.some(({ runs }) => runs.some((run) => run.results))) blocks.push(...results(report, options));
+  blocks.push(...caveats(report).map((caveat) => styled(caveat, "warning", options)));
+  return `${blocks.join("\n\n")}\n`;
+}
+
+/** An experiment's failures and warnings for a terminal, grouped, or an empty string when it has none. */
+export function formatDiagnostics(report: ExperimentReport, options: TerminalOptions = {}): string {
+  return findingsOf(report)
+    .map(({ severity, code, message, place }) => {
+      const where = place ? `${styled(`  in ${place}`, "dim", options)}\n` : "";
+      return `${styled(`${severity}[${code}]:`, severity, options)} ${printable(message)}\n${where}`;
+    })
+    .join("");
+}
+
+function results(report: ExperimentReport, options: TableOptions): string[] {
+  const hasFigures = figuresOf(report.spec).length > 0;
+  const isSweep = report.scenarios.length > 1;
+  const grids = [hasFigures && summaryGrid(report), !(hasFigures && isSweep) && seriesGrid(report)];
+  const blocks = grids.flatMap((grid) => (grid && grid.rows.length > 0 ? [formatGrid(grid, options)] : []));
+  if (blocks.length === 0) return ["Nothing was recorded: add `outputs` to the experiment."];
+  if (report.scenarios.some(({ runs }) => runs.length > 1)) {
+    blocks.push(styled("± is the half-width of the 95% confidence interval across replications.", "dim", options));
+  }
+  return isSweep ? [...blocks, ...conclusion(report, options)] : blocks;
+}
+
+function conclusion(report: ExperimentReport, options: TableOptions): string[] {
+  const verdict = options.objective && verdictOn(report, options.objective);
+  if (verdict) return [`${styled(verdict.finding, "bold", options)}\n${printable(verdict.confidence)}`];
+  const extremes = extremesGrid(report);
+  return extremes.rows.length > 0 ? [formatGrid(extremes, options)] : [];
+}
+
+function seriesGrid(report: ExperimentReport): Grid {
+  const isSweep = report.scenarios.length > 1;
+  const replicated = report.scenarios.some(({ runs }) => runs.length > 1);
+  const rows = seriesOutputs(report.spec).flatMap((series) =>
+    report.scenarios.flatMap(({ index, runs }): Cell[][] => {
+      const points = meanSeries(runs, series);
+      if (points.length === 0) return [];
+      const ends = [points[0], points[points.length - 1]].map(formatEstimate);
+      const [first, last] = ends.map(([text, halfWidth]) => ({ text, halfWidth }));
+      const name = { text: series.output, note: isSweep ? scenarioLabel(report, index) : undefined };
+      return [[name, first, { text: sparkline(points) }, last, ...(replicated ? [warmupCell(points)] : [])]];
+    }),
+  );
+  const columns = [{ title: "series" }, { title: "first", numeric: true }, { title: "over time" }];
+  const trailing = ["last", ...(replicated ? ["advised warm-up"] : [])].map((title) => ({ title, numeric: true }));
+  return { columns: [...columns, ...trailing], rows, keyColumns: 1 };
+}
+
+function warmupCell(points: readonly SeriesPoint[]): Cell {
+  const advice = adviseWarmup(points);
+  if (!advice) return { text: "too few points" };
+  return { text: advice.warmup === null ? "does not settle" : formatNumber(advice.warmup, 3) };
+}
+
+function sparkline(points: readonly SeriesPoint[]): string {
+  const length = Math.min(points.length, SPARK_LENGTH);
+  const means = Array.from(
+    { length },
+    (_, k) => points[Math.round((k * (points.length - 1)) / (length - 1 || 1))].mean,
+  );
+  const least = Math.min(...means);
+  const range = Math.max(...means) - least || 1;
+  return means.map((mean) => SPARK_LEVELS[Math.round(((mean - least) / range) * (SPARK_LEVELS.length - 1))]).join("");
+}

@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { meanSeries } from "../../src/analysis/series.ts";
+import { adviseWarmup } from "../../src/analysis/warmup.ts";
+import { failedRun, runWith } from "./fixtures.ts";
+
+const run = (times, values, more = {}) =>
+  runWith(1, {}, { finalTime: 4, results: { level: { timeseries: { times, values } } }, ...more });
+const means = (points) => points.map(({ mean }) => mean);
+
+test("on-change series are held between changes, and the last change at an instant counts", () => {
+  const runs = [run([0, 1, 1, 3.5], [0, 9, 2, 6]), run([0, 2.5], [2, 4]), failedRun(3, "broke")];
+  const points = meanSeries(runs, { output: "level" }, 5);
+  expect(means(points)).toEqual([1, 2, 2, 3, 5]);
+  expect(points[4]).toMatchObject({ time: 4, n: 2, low: 4.2, high: 5.8, halfWidth: expect.closeTo(12.7062, 3) });
+});
+
+test("a stopped run drops out, and one that went quiet keeps its value", () => {
+  const endingBy = (reason) => [run([0], [2]), run([0], [8], { reason, finalTime: 1 })];
+  expect(means(meanSeries(endingBy("condition"), { output: "level" }, 3))).toEqual([5, 2, 2]);
+  expect(means(meanSeries(endingBy("quiescent"), { output: "level" }, 3))).toEqual([5, 5, 5]);
+});
+
+test("a sampled series keeps its own times, thinned evenly and to the end", () => {
+  const times = [0, 0.5, 1, 1.5, 2, 2.5, 3, 3.5];
+  expect(means(meanSeries([run(times, times)], { output: "level", interval: 0.5 }))).toEqual(times);
+  expect(means(meanSeries([run(times, times)], { output: "level", interval: 0.5 }, 4))).toEqual([0, 1.5, 3, 3.5]);
+});
+
+const seriesOf = (meanAt, length = 200) => Array.from({ length }, (_, k) => ({ time: 2 * k, mean: meanAt(k) }));
+
+test("the advised warm-up ends where the transient does", () => {
+  expect(adviseWarmup(seriesOf((k) => (k < 30 ? k / 6 : 10 + (k % 2)))).warmup).toBe(60);
+  expect(adviseWarmup(seriesOf(() => 3)).warmup).toBe(0);
+});
+
+test("a trend never settles, and a short series gets no advice", () => {
+  expect(adviseWarmup(seriesOf((k) => k)).warmup).toBeNull();
+  expect(adviseWarmup(seriesOf((k) => k, 39))).toBeUndefined();
+});
+
+test("Welch's average is centred, so it leaves a straight line where it is", () => {
+  const line = seriesOf((k) => k);
+  expect(adviseWarmup(line).smoothed).toEqual(line.slice(0, 196));
+});
