@@ -1,3 +1,3 @@
 import { generateNumerics } from "./numerics.ts";
 
-await generateNumerics();
+generateNumerics();

@@ -1,5 +1,9 @@
+import { weightedSelect } from "./weighted-select.ts";
+
 const MAX_EXACT_VALUES = 100_000;
-const SMALLEST_TABLE_BITS = 2;
+/** The list first merges at this size. If that frees little, the values are continuous and merging waits for the limit. */
+const BATCH = 2048;
+const SMALL_WHOLES = 1024;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 /** Multiplying by this and subtracting rounds to 10 significant bits (Veltkamp), an error below 0.1%. */
 const ROUNDER = 0x800_0000_0000 + 1;
@@ -7,37 +11,33 @@ const ROUNDER = 0x800_0000_0000 + 1;
 const HUGE = 1e290;
 const HUGE_SCALE = 0x4_0000_0000_0000;
 
-const double = new Float64Array(1);
-const words = new Int32Array(double.buffer);
-const NO_VALUES = new Float64Array(0);
+const NO_WEIGHTS = new Float64Array(0);
+const NO_INDEX = new Int32Array(0);
 
 /**
- * Weighted quantiles of finite values: a hash table of the weight at each distinct value. Past 100,000 distinct values
- * it becomes a sketch by rounding them all to 10 significant bits, which leaves at most 512 in each power of two.
+ * Weighted quantiles of finite values. Adding appends to a list; when that is full, equal values are merged in one
+ * batch. Past 100,000 distinct values it becomes a sketch by rounding each to 10 significant bits, which leaves at most
+ * 512 in each power of two and keeps whole numbers up to 1,024 exact.
  */
 export class Quantiles {
-  /** Pairs of a value and its weight, by open addressing. A weight of 0 marks a free pair. */
-  private table = new Float64Array(2 << SMALLEST_TABLE_BITS);
-  private tableBits = SMALLEST_TABLE_BITS;
-  private distinct = 0;
-  /** The table is rebuilt when it has more distinct values than this. */
-  private room = 1 << (SMALLEST_TABLE_BITS - 1);
+  /** Values alternating with their weights, up to `end`. Those before `mergedEnd` are distinct. */
+  private pairs = new Float64Array(8);
+  private end = 0;
+  private mergedEnd = 0;
+  /** A hash table of the merged values: the position of each one's weight, or 0 in a free slot. */
+  private index = NO_INDEX;
+  /** Once the values prove to repeat, as queue lengths do, small whole ones skip the list. */
+  private wholeWeights = NO_WEIGHTS;
   private rounding = false;
   /** The true extremes, kept while rounding so that no quantile lies outside them. */
   private least = Infinity;
   private greatest = -Infinity;
-  private sorted = NO_VALUES;
 
+  /** `weight` is not negative; 0 adds nothing. */
   add(value: number, weight: number): void {
-    if (!(weight > 0)) return;
-    // Adding 0 makes one value of -0 and 0.
-    const key = (this.rounding ? this.round(value) : value) + 0;
-    const { table } = this;
-    const index = this.find(key);
-    const before = table[index + 1];
-    table[index] = key;
-    table[index + 1] = before + weight;
-    if (before === 0 && ++this.distinct > this.room) this.rebuild();
+    const whole = value | 0;
+    if (whole === value && whole >= 0 && whole < this.wholeWeights.length) this.wholeWeights[whole] += weight;
+    else this.append(value, weight);
   }
 
   /**
@@ -45,59 +45,93 @@ export class Quantiles {
    * the greatest value, and NaN if there is none.
    */
   at(percent: number, totalWeight: number): number {
-    if (this.sorted.length !== this.distinct) this.sort();
-    const { sorted, table } = this;
-    const wanted = percent * totalWeight;
-    let value = Number.NaN;
-    let weight = 0;
-    for (let rank = 0; rank < sorted.length; rank++) {
-      value = sorted[rank];
-      weight += table[this.find(value) + 1];
-      if (weight * 100 >= wanted) break;
-    }
+    for (let whole = 0; whole < this.wholeWeights.length; whole++) this.append(whole, this.wholeWeights[whole]);
+    this.wholeWeights.fill(0);
+    if (this.rounding || this.pairs.length <= 2 * BATCH) this.merge();
+    const value = weightedSelect(this.pairs.slice(0, this.end), percent * totalWeight);
     return this.rounding ? Math.min(Math.max(value, this.least), this.greatest) : value;
   }
 
-  /** Where the value's pair is, or else the free pair that it would take. */
-  private find(value: number): number {
-    const { table } = this;
-    double[0] = value;
-    // The rotation gives neighbouring rounded values consecutive numbers, which the golden ratio spreads evenly.
-    const mixed = ((words[1] >>> 11) | (words[1] << 21)) ^ words[0];
-    let index = (Math.imul(mixed, GOLDEN_RATIO) >>> (32 - this.tableBits)) << 1;
-    while (table[index] !== value && table[index + 1] !== 0) index = (index + 2) & (table.length - 1);
-    return index;
+  private append(value: number, weight: number): void {
+    if (!(weight > 0)) return;
+    const { pairs, end } = this;
+    // Adding 0 makes one value of -0 and 0.
+    pairs[end] = value + 0;
+    pairs[end + 1] = weight;
+    this.end = end + 2;
+    if (end + 2 === pairs.length) this.makeRoom();
   }
 
-  private round(value: number): number {
-    if (value < this.least) this.least = value;
-    if (value > this.greatest) this.greatest = value;
-    return Math.abs(value) < HUGE ? tenBits(value) : tenBits(value / HUGE_SCALE) * HUGE_SCALE;
+  private makeRoom(): void {
+    if (this.rounding || this.end === 2 * BATCH || this.end > 2 * MAX_EXACT_VALUES) this.merge();
+    if (!this.rounding && this.mergedEnd > 2 * MAX_EXACT_VALUES) this.startRounding();
+    else if (this.end > 0.8 * this.pairs.length) this.resize(this.pairs.length * (this.rounding ? 2 : 8));
+    else if (this.end < BATCH && this.wholeWeights === NO_WEIGHTS) this.wholeWeights = new Float64Array(SMALL_WHOLES);
   }
 
-  private rebuild(): void {
-    const old = this.table;
-    const startsRounding = !this.rounding && this.distinct > MAX_EXACT_VALUES;
-    this.rounding ||= startsRounding;
-    this.tableBits = startsRounding ? 15 : this.tableBits + 2;
-    this.table = new Float64Array(2 << this.tableBits);
-    this.room = Math.min(1 << (this.tableBits - 1), this.rounding ? Infinity : MAX_EXACT_VALUES);
-    this.distinct = 0;
-    this.sorted = NO_VALUES;
-    const { least, greatest } = this;
-    for (let index = 0; index < old.length; index += 2) this.add(old[index], old[index + 1]);
-    // Values that were rounded already say nothing about the true extremes.
-    if (least <= greatest) [this.least, this.greatest] = [least, greatest];
+  private startRounding(): void {
+    this.rounding = true;
+    this.mergedEnd = 0;
+    this.index.fill(0);
+    this.merge();
+    this.resize(2 << (32 - Math.clz32(this.end + BATCH)));
   }
 
-  private sort(): void {
-    const { table } = this;
-    const values = new Float64Array(this.distinct);
-    for (let index = 0, count = 0; index < table.length; index += 2) {
-      if (table[index + 1] !== 0) values[count++] = table[index];
+  /** `length` is a power of two. */
+  private resize(length: number): void {
+    const used = this.pairs.subarray(0, this.end);
+    this.pairs = new Float64Array(length);
+    this.pairs.set(used);
+    this.index = NO_INDEX;
+  }
+
+  private merge(): void {
+    if (this.rounding) this.roundUnmerged();
+    if (this.index === NO_INDEX) {
+      this.index = new Int32Array(this.pairs.length);
+      this.mergedEnd = 0;
     }
-    this.sorted = values.sort();
+    this.end = mergeRepeats(this.pairs, this.mergedEnd, this.end, this.index);
+    this.mergedEnd = this.end;
   }
+
+  private roundUnmerged(): void {
+    const { pairs, end } = this;
+    for (let at = this.mergedEnd; at < end; at += 2) {
+      const value = pairs[at];
+      if (value < this.least) this.least = value;
+      if (value > this.greatest) this.greatest = value;
+      pairs[at] = Math.abs(value) < HUGE ? tenBits(value) : tenBits(value / HUGE_SCALE) * HUGE_SCALE;
+    }
+  }
+}
+
+/** Folds the pairs from `start` to `end` into the distinct ones before them. Returns where the distinct ones end. */
+function mergeRepeats(pairs: Float64Array, start: number, end: number, index: Int32Array): number {
+  const words = new Int32Array(pairs.buffer);
+  const shift = Math.clz32(index.length) + 1;
+  const mask = index.length - 1;
+  let distinctEnd = start;
+  for (let at = start; at < end; at += 2) {
+    const value = pairs[at];
+    const upper = words[2 * at + 1];
+    // The rotation gives neighbouring rounded values consecutive numbers, which the golden ratio spreads evenly.
+    let slot = Math.imul(((upper >>> 11) | (upper << 21)) ^ words[2 * at], GOLDEN_RATIO) >>> shift;
+    let found = index[slot];
+    while (found !== 0 && pairs[found - 1] !== value) {
+      slot = (slot + 1) & mask;
+      found = index[slot];
+    }
+    if (found !== 0) {
+      pairs[found] += pairs[at + 1];
+    } else {
+      pairs[distinctEnd] = value;
+      pairs[distinctEnd + 1] = pairs[at + 1];
+      index[slot] = distinctEnd + 1;
+      distinctEnd += 2;
+    }
+  }
+  return distinctEnd;
 }
 
 function tenBits(value: number): number {

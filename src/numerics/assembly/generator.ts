@@ -10,8 +10,9 @@ const FNV_PRIME: u64 = 0x100000001b3;
 
 /** The 128-bit state, low half first. While a stream is being seeded, the low half is the hash so far. */
 export const STATE = memory.data(16, 16);
+export const SCRATCH_BYTES = 2048;
 /** Labels come in and variates go out through here. */
-export const SCRATCH = memory.data(2048, 16);
+export const SCRATCH = memory.data(SCRATCH_BYTES, 16);
 
 function hashByte(byte: u64): void {
   store<u64>(STATE, (load<u64>(STATE) ^ byte) * FNV_PRIME);
@@ -71,11 +72,4 @@ export function fillUniforms(count: usize): void {
   }
   store<u64>(STATE, low);
   store<u64>(STATE, high, 8);
-}
-
-export function fillExponentials(count: usize): void {
-  fillUniforms(count);
-  for (let offset: usize = 0; offset < count * 8; offset += 8) {
-    store<f64>(offset, -Math.log(1 - load<f64>(offset, SCRATCH)), SCRATCH);
-  }
 }

@@ -1,9 +1,9 @@
 // AssemblyScript, compiled by scripts/numerics.ts. Its standard Math gives the same bits on every platform.
+export { fillExponentials } from "./exponentials";
 export {
   absorb,
   absorbSeed,
   draw,
-  fillExponentials,
   fillUniforms,
   finishSeed,
   rewind,

@@ -1,0 +1,56 @@
+/** Among this few values, weights are summed in ascending order of value, as one would by hand. */
+const FEW = 16;
+const GOLDEN_RATIO = 0.6180339887498949;
+
+/**
+ * The least value such that the weight at or below it, times 100, is at least `wanted`; failing that the greatest, and
+ * NaN if there is none. `pairs` alternates values and weights, and is reordered. Quickselect: linear time on average.
+ */
+export function weightedSelect(pairs: Float64Array, wanted: number): number {
+  let start = 0;
+  let end = pairs.length;
+  let weightBelow = 0;
+  for (let round = 1; start < end; round++) {
+    const pivot = choosePivot(pairs, start, end, round);
+    const lessEnd = moveToFront(pairs, start, end, pivot, false);
+    const weightUnderPivot = weightBelow + totalWeight(pairs, start, lessEnd);
+    if (lessEnd > start && weightUnderPivot * 100 >= wanted) {
+      end = lessEnd;
+      continue;
+    }
+    start = moveToFront(pairs, lessEnd, end, pivot, true);
+    weightBelow = weightUnderPivot + totalWeight(pairs, lessEnd, start);
+    if (weightBelow * 100 >= wanted || start === end) return pivot;
+  }
+  return Number.NaN;
+}
+
+function choosePivot(pairs: Float64Array, start: number, end: number, round: number): number {
+  const count = (end - start) / 2;
+  if (count > FEW) return pairs[start + 2 * Math.floor(((round * GOLDEN_RATIO) % 1) * count)];
+  let least = pairs[start];
+  for (let at = start + 2; at < end; at += 2) least = Math.min(least, pairs[at]);
+  return least;
+}
+
+/** Gathers the pairs below the pivot (or else those not above it) at the start, and returns where they end. */
+function moveToFront(pairs: Float64Array, start: number, end: number, pivot: number, orEqual: boolean): number {
+  let front = start;
+  // Swapping every time avoids a branch that no processor could predict.
+  for (let at = start; at < end; at += 2) {
+    const value = pairs[at];
+    const weight = pairs[at + 1];
+    pairs[at] = pairs[front];
+    pairs[at + 1] = pairs[front + 1];
+    pairs[front] = value;
+    pairs[front + 1] = weight;
+    front += 2 * (orEqual ? 1 - +(value > pivot) : +(value < pivot));
+  }
+  return front;
+}
+
+function totalWeight(pairs: Float64Array, start: number, end: number): number {
+  let total = 0;
+  for (let at = start + 1; at < end; at += 2) total += pairs[at];
+  return total;
+}
