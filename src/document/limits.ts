@@ -21,3 +21,8 @@ export const defaultLimits: Readonly<Limits> = {
   runs: 1_000_000,
   drawsPerSample: 100_000_000,
 };
+
+/** The fix for input that is past a limit. */
+export function raise(limit: keyof Limits): string {
+  return `raise the \`${limit}\` limit if that is meant`;
+}

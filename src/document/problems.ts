@@ -1,3 +1,5 @@
+import { nearest, propose } from "./suggest.ts";
+
 /** The way to a value in a document: property names and array indices, from the top. */
 export type Path = readonly (string | number)[];
 
@@ -27,9 +29,21 @@ type Faults = Map<string, Faults>;
 export class Problems {
   readonly list: Problem[] = [];
   private faults: Faults | undefined;
+  private searches = 0;
 
   error(code: string, path: Path, message: string, fix?: string): void {
     this.add("error", code, path, message, fix);
+    this.markUnsound(path);
+  }
+
+  /** An error that is shown at `path` but lies elsewhere, so what is at `path` still counts as sound. */
+  errorBeside(code: string, path: Path, message: string, fix?: string): void {
+    this.add("error", code, path, message, fix);
+    this.markUnsound([]);
+  }
+
+  /** Keeps later checks away from something that depends on an error already reported. */
+  markUnsound(path: Path): void {
     this.faults ??= new Map();
     let faults = this.faults;
     for (const step of path) {
@@ -52,6 +66,19 @@ export class Problems {
     let faults = this.faults;
     for (const step of path) faults = faults?.get(String(step));
     return faults !== undefined;
+  }
+
+  /**
+   * The likeliest meaning of a misspelt name, among as many names as a document can hold. Each search looks less far
+   * than the last, so that 100,000 bad references cost little more than ten.
+   */
+  nearest(name: string, candidates: Iterable<string>): string | undefined {
+    return nearest(name, candidates, 200_000 / ++this.searches);
+  }
+
+  /** As `didYouMean`, with the reach and the bounded total cost of `nearest`. */
+  suggest(name: string, candidates: Iterable<string>): string | undefined {
+    return propose(this.nearest(name, candidates));
   }
 
   private add(severity: Problem["severity"], code: string, path: Path, message: string, fix?: string): void {

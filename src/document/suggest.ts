@@ -1,21 +1,23 @@
-/** A suggestion is a courtesy, so its cost is capped: this many candidates, of this many characters. */
-const mostCandidates = 1000;
 const longestName = 64;
 
 /** The phrase that proposes the candidate nearest to a misspelt name, if any is near enough. */
 export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
-  const match = nearest(name, candidates);
-  return match === undefined ? undefined : `did you mean \`${match}\`?`;
+  return propose(nearest(name, candidates));
 }
 
-export function nearest(name: string, candidates: Iterable<string>): string | undefined {
+export function propose(name: string | undefined): string | undefined {
+  return name === undefined ? undefined : `did you mean \`${name}\`?`;
+}
+
+/** A suggestion is a courtesy, so only the first `reach` candidates are tried. */
+export function nearest(name: string, candidates: Iterable<string>, reach = 1000): string | undefined {
   if (name.length > longestName) return undefined;
   const wanted = name.toLowerCase();
   let allowed = Math.min(Math.floor((name.length + 1) / 3), 3);
   let best: string | undefined;
   let seen = 0;
   for (const candidate of candidates) {
-    if (allowed < 0 || ++seen > mostCandidates) break;
+    if (allowed < 0 || ++seen > reach) break;
     if (candidate === name || Math.abs(candidate.length - name.length) > allowed) continue;
     const edits = editDistance(wanted, candidate.toLowerCase(), allowed);
     if (edits > allowed) continue;
@@ -43,5 +45,13 @@ function editDistance(a: string, b: string, limit: number, i = 0, j = 0): number
       editDistance(a, b, limit - 1, i, j + 1),
       swapped ? editDistance(a, b, limit - 1, i + 2, j + 2) : limit,
     )
+  );
+}
+
+/** As `nearest`, but a property may also be spelled out or cut short, as `expression` is for `expr`. */
+export function nearestKey(key: string, known: readonly string[]): string | undefined {
+  return (
+    nearest(key, known) ??
+    known.find((name) => Math.min(key.length, name.length) > 2 && (key.startsWith(name) || name.startsWith(key)))
   );
 }

@@ -1,0 +1,98 @@
+import { visit } from "jsonc-parser";
+import { stepsOf, valueAt } from "../json.ts";
+import type { Problem } from "../problems.ts";
+
+interface Position {
+  line: number;
+  column: number;
+}
+
+/** A tree of the places that problems point to, which one pass over the text fills in. */
+interface Place {
+  parts: Map<string, Place>;
+  value?: Position;
+  key?: Position;
+}
+
+/** Problems with these codes are about a property's name, not its value. */
+const aboutKeys = ["unknown-property", "unknown-parameter"];
+
+export function locateProblems(
+  problems: readonly Problem[],
+  { file, text, value: document }: { file?: string; text?: string; value: unknown },
+): Problem[] {
+  const root: Place = { parts: new Map() };
+  const trails = problems.map(({ pointer }) => trailTo(root, stepsOf(pointer)));
+  if (text !== undefined && document !== undefined && problems.length > 0) findPlaces(text, root);
+
+  return problems
+    .map((problem, index): Problem => {
+      const value = valueAt(document, stepsOf(problem.pointer));
+      // Something that is absent is shown at the nearest thing around it.
+      const place = trails[index].findLast(({ value }) => value);
+      const position = (aboutKeys.includes(problem.code) && place?.key) || place?.value;
+      const showsValue = problem.pointer !== "" && value !== undefined && isSmall(value);
+      return { ...(showsValue && { value }), ...(file !== undefined && { file }), ...position, ...problem };
+    })
+    .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+}
+
+function trailTo(root: Place, steps: string[]): Place[] {
+  const trail = [root];
+  for (const step of steps) {
+    const { parts } = trail[trail.length - 1];
+    const place = parts.get(step) ?? { parts: new Map() };
+    parts.set(step, place);
+    trail.push(place);
+  }
+  return trail;
+}
+
+function findPlaces(text: string, root: Place): void {
+  /** The open objects and lists that hold a place; a list counts its items. */
+  const open: { place: Place; items?: number }[] = [];
+  let member: Place | undefined = root;
+
+  const arrive = (line: number, column: number): Place | undefined => {
+    const parent = open.at(-1);
+    const place = parent?.items === undefined ? member : parent.place.parts.get(String(parent.items++));
+    if (place) place.value = { line: line + 1, column: column + 1 };
+    return place;
+  };
+  const begin = (items?: number) => (_offset: number, _length: number, line: number, column: number) => {
+    const place = arrive(line, column) ?? nowhere;
+    open.push({ place, items });
+    return place.parts.size > 0;
+  };
+  const end = (): void => void open.pop();
+
+  visit(
+    text,
+    {
+      onObjectBegin: begin(),
+      onArrayBegin: begin(0),
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onLiteralValue: (_value, _offset, _length, line, column) => void arrive(line, column),
+      onObjectProperty(key, _offset, _length, line, column) {
+        member = open.at(-1)?.place.parts.get(key);
+        if (member) member.key = { line: line + 1, column: column + 1 };
+      },
+    },
+    { allowTrailingComma: true },
+  );
+}
+
+const nowhere: Place = { parts: new Map() };
+
+/** A problem carries its offending value, but not when that is a large part of the model. */
+function isSmall(value: unknown): boolean {
+  const parts = [value];
+  for (const part of parts) {
+    if (typeof part !== "object" || part === null) continue;
+    const inner = Array.isArray(part) ? part : Object.values(part);
+    if (parts.length + inner.length > 24) return false;
+    parts.push(...inner);
+  }
+  return true;
+}
