@@ -1,0 +1,213 @@
+import {
+  type AttributeReference,
+  type Operation,
+  type Reference,
+  type SlotReference,
+  TIME_SLOT,
+  type Tree,
+} from "./tree.ts";
+
+export interface Sourced {
+  readonly source: string;
+  readonly tree: Tree<Reference>;
+}
+
+/** An expression that has no value at this point of the run. */
+export class EvaluationError extends Error {
+  constructor(
+    cause: string,
+    readonly expression: Sourced,
+  ) {
+    super(`${cause} in "${expression.source}"`);
+  }
+}
+
+/** In a table of attributes NaN marks an absent one, and this a string. */
+export const TEXT_MARK = Number.POSITIVE_INFINITY;
+
+/** Longer sums are written as a sequence of assignments: V8 compiles mixed operators by recursion. */
+const LONGEST_PLAIN_CHAIN = 8;
+
+/** A part nested deeper becomes a function of its own, so that neither this writer nor V8's parser runs out of stack. */
+const DEEPEST_INLINE = 32;
+
+type Node = Tree<Reference>;
+
+/**
+ * Writes expressions as JavaScript over `values`, `attributes`, `row` and `computed` (see `Evaluator`).
+ * The code holds only numbers and operators. Names, messages and functions reach it through `link`, so no text of a
+ * document is ever compiled.
+ */
+export class CodeWriter {
+  private readonly linked = new Map<unknown, string>();
+  private readonly failures: [cause: string, expression: Sourced][] = [];
+  private readonly parts: [node: Node, expression: Sourced][] = [];
+  private expression: Sourced = { source: "", tree: { kind: "number", value: 0 } };
+  private depth = 0;
+  private deepest = 0;
+
+  /** `substitute` may give other code for a slot or for `time()`. That code must yield a finite number. */
+  constructor(private readonly substitute?: (slot: number) => string | undefined) {}
+
+  /** Code for the expression's value. It throws `EvaluationError` rather than yield anything but a finite number. */
+  write(expression: Sourced): string {
+    this.expression = expression;
+    return this.finite(expression.tree);
+  }
+
+  /** A name by which the code can refer to any value. */
+  link(value: unknown): string {
+    const name = this.linked.get(value) ?? `linked${this.linked.size}`;
+    this.linked.set(value, name);
+    return name;
+  }
+
+  /** Compiles a function whose body holds code from this writer. */
+  build<Compiled>(parameters: string, body: string): Compiled {
+    const parts: string[] = [];
+    // Writing a part may add more.
+    for (const [node, expression] of this.parts) {
+      this.expression = expression;
+      parts.push(this.number(node));
+    }
+    const links = [...this.linked.values()].map((name, index) => `const ${name} = links[${index}];`);
+    const temporaries = Array.from({ length: this.deepest + 1 }, (_, depth) => `t${depth} = 0, u${depth} = 0`);
+    const functions = parts.map((part, index) => `function part${index}() { let ${temporaries}; return ${part}; }`);
+    const whole = `function (${parameters}) { let ${temporaries}; ${functions.join(" ")} ${body} }`;
+    const code = `"use strict"; ${links.join(" ")} return ${whole};`;
+    const fail = (index: number): never => {
+      throw new EvaluationError(...this.failures[index]);
+    };
+    return new Function("links", "fail", code)([...this.linked.keys()], fail);
+  }
+
+  /** Overflow survives `+`, `-` and `*`, so it is enough to look for it where a result is used in another way. */
+  private finite(node: Node): string {
+    const code = this.number(node);
+    return mayOverflow(node) ? this.guardFinite(code, "the result is not finite") : code;
+  }
+
+  private number(node: Node): string {
+    switch (node.kind) {
+      case "number":
+        return numberLiteral(node.value);
+      case "time":
+        return this.substitute?.(TIME_SLOT) ?? `values[${TIME_SLOT}]`;
+      case "slot":
+        return this.substitute?.(node.slot) ?? this.slot(node);
+      case "attribute":
+        return this.attribute(node);
+      default:
+        if (this.depth >= DEEPEST_INLINE) return `part${this.parts.push([node, this.expression]) - 1}()`;
+        return this.nested(() => this.operation(node));
+    }
+  }
+
+  private operation(node: Operation<Reference>): string {
+    const { operands } = node;
+    switch (node.kind) {
+      case "negate":
+        return `(-${this.number(operands[0])})`;
+      case "if":
+        return `(${this.condition(operands[0])} ? ${this.finite(operands[1])} : ${this.finite(operands[2])})`;
+      case "arithmetic":
+        return this.arithmetic(node.operators, operands);
+      case "call": {
+        const code = `${this.link(node.callee.apply)}(${operands.map((operand) => this.finite(operand))})`;
+        return this.guardFinite(code, `${node.callee.name} is undefined here`);
+      }
+      case "not":
+        return `(${this.condition(operands[0])} ? 0 : 1)`;
+      case "comparison":
+        return `(${this.comparison(node.operators, operands)} ? 1 : 0)`;
+      default:
+        return `(${operands.map((operand) => this.condition(operand)).join(node.kind === "and" ? " && " : " || ")} ? 1 : 0)`;
+    }
+  }
+
+  private arithmetic(operators: readonly string[], operands: readonly Node[]): string {
+    const first = this.number(operands[0]);
+    const steps = operators.map((operator, index): [string, string] => {
+      const operand = operands[index + 1];
+      if (operator === "/") return [operator, this.divisor(operand, "division by zero")];
+      return [operator, operator === "%" ? this.divisor(operand, "modulo by zero") : this.number(operand)];
+    });
+    if (steps.length <= LONGEST_PLAIN_CHAIN) return `(${first} ${steps.flat().join(" ")})`;
+    const total = `u${this.depth}`;
+    return `(${total} = ${first}, ${steps.map(([operator, code]) => `${total} ${operator}= ${code}`)}, ${total})`;
+  }
+
+  private divisor(node: Node, cause: string): string {
+    const code = this.finite(node);
+    if (node.kind === "number" && node.value !== 0) return code;
+    return `((t${this.depth} = ${code}) !== 0 ? t${this.depth} : ${this.fail(cause)})`;
+  }
+
+  /** Code for a JavaScript boolean. */
+  private condition(node: Node): string {
+    return `(${this.finite(node)} !== 0)`;
+  }
+
+  private comparison(comparators: readonly string[], operands: readonly Node[]): string {
+    const [first, ...rest] = operands.map((operand) => this.finite(operand));
+    if (rest.length === 1) return `(${first} ${comparators[0]} ${rest[0]})`;
+    const last = `u${this.depth}`;
+    const links = rest.map((code, index) => `${last} ${comparators[index]} (${last} = ${code})`);
+    return `(${last} = ${first}, ${links.join(" && ")})`;
+  }
+
+  private slot({ slot, name, reading }: SlotReference): string {
+    switch (reading) {
+      case "present":
+        return `values[${slot}]`;
+      case "zero":
+        return `(values[${slot}] || 0)`;
+      case "optional":
+        return this.guardFinite(`values[${slot}]`, unresolved(name));
+      case "text":
+        return this.fail(notNumeric(name));
+      case "computed":
+        return `computed(${slot})`;
+    }
+  }
+
+  private attribute({ column, name, fallback }: AttributeReference): string {
+    const value = `t${this.depth}`;
+    const absent = fallback ? this.number(fallback) : this.fail(unresolved(name));
+    const otherwise = `${value} === ${TEXT_MARK} ? ${this.fail(notNumeric(name))} : ${absent}`;
+    return `((${value} = attributes[row + ${column}]) - ${value} === 0 ? ${value} : ${otherwise})`;
+  }
+
+  private guardFinite(code: string, cause: string): string {
+    const value = `t${this.depth}`;
+    return `((${value} = ${code}) - ${value} === 0 ? ${value} : ${this.fail(cause)})`;
+  }
+
+  private fail(cause: string): string {
+    return `fail(${this.failures.push([cause, this.expression]) - 1})`;
+  }
+
+  /** Each depth has two temporaries: `t` is used at once, and `u` lives across the operands of one chain. */
+  private nested(write: () => string): string {
+    this.deepest = Math.max(this.deepest, ++this.depth);
+    const code = write();
+    this.depth--;
+    return code;
+  }
+}
+
+export function numberLiteral(value: number): string {
+  return value < 0 || Object.is(value, -0) ? `(-${-value})` : `${value}`;
+}
+
+function mayOverflow(node: Node): boolean {
+  return node.kind === "arithmetic" || (node.kind === "negate" && mayOverflow(node.operands[0]));
+}
+
+function unresolved(name: string): string {
+  return `unresolved reference "${name}"`;
+}
+
+function notNumeric(name: string): string {
+  return `"${name}" is a string, not a number,`;
+}

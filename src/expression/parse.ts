@@ -1,0 +1,184 @@
+import { didYouMean } from "../document/suggest.ts";
+import { type BuiltIn, builtIns, constants, power } from "./functions.ts";
+import type { ArithmeticOperator, Comparator, Name, Tree } from "./tree.ts";
+
+export type Syntax = Tree<Name>;
+
+/** An expression that cannot be read. `code` is the stable code of the problem. */
+export class ExpressionSyntaxError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly fix?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Parses an expression and resolves its function calls. Throws `ExpressionSyntaxError`. */
+export function parseExpression(source: string, maxNesting: number): Syntax {
+  return new Parser(source, maxNesting).whole();
+}
+
+const TOKEN =
+  /\s*(?:(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)|([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)|([<>=!]=|&&|\|\||\S|$))/uy;
+
+/** Operators from the loosest to the tightest. */
+const LEVELS: readonly (readonly string[])[] = [
+  ["||"],
+  ["&&"],
+  ["<", "<=", ">", ">=", "==", "!="],
+  ["+", "-"],
+  ["*", "/", "%"],
+];
+const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.map((operator) => [operator, level] as const)));
+
+/** What people write in other languages, and what to write here. */
+const SLIPS = new Map([
+  ["=", "compare with `==`"],
+  ["&", "write `&&`"],
+  ["and", "write `&&`"],
+  ["|", "write `||`"],
+  ["or", "write `||`"],
+  ["*", "a power is written `a ^ b`"],
+  [".", "a number needs digits on both sides of its point, as in `0.5`"],
+  ["?", "write `if(condition, a, b)`"],
+  ['"', "expressions have no strings; use a number"],
+  ["'", "expressions have no strings; use a number"],
+  ["-", "put the second sign in parentheses"],
+  ["!", "put the second sign in parentheses"],
+]);
+
+class Parser {
+  private token = "";
+  private kind: "number" | "name" | "symbol" = "symbol";
+  private end = 0;
+  private depth = 0;
+
+  constructor(
+    private readonly source: string,
+    private readonly maxNesting: number,
+  ) {
+    this.take();
+  }
+
+  whole(): Syntax {
+    const tree = this.binary(0);
+    if (this.token !== "") this.unexpected("an operator");
+    return tree;
+  }
+
+  /** Precedence climbing: a parenthesis costs a few stack frames however many levels there are. */
+  private binary(loosest: number): Syntax {
+    let tree = this.unary();
+    for (let level = this.level(); level >= loosest; level = this.level()) {
+      const operands = [tree];
+      const operators: string[] = [];
+      while (this.level() === level) {
+        operators.push(this.take());
+        operands.push(this.binary(level + 1));
+      }
+      if (level < 2) tree = { kind: level === 0 ? "or" : "and", operands };
+      else if (level === 2) tree = { kind: "comparison", operators: operators as Comparator[], operands };
+      else tree = { kind: "arithmetic", operators: operators as ArithmeticOperator[], operands };
+    }
+    return tree;
+  }
+
+  private unary(): Syntax {
+    if (this.depth++ > this.maxNesting) {
+      throw new ExpressionSyntaxError(
+        "limit-exceeded",
+        `the expression is nested past the limit of ${this.maxNesting}`,
+      );
+    }
+    const sign = this.accept("-") ? "negate" : this.accept("!") ? "not" : undefined;
+    let tree = this.primary();
+    if (this.accept("^")) tree = { kind: "call", callee: power, operands: [tree, this.unary()] };
+    this.depth--;
+    return sign ? { kind: sign, operands: [tree] } : tree;
+  }
+
+  private primary(): Syntax {
+    if (this.kind === "number") {
+      if (!Number.isFinite(Number(this.token))) this.unexpected("a number below 1.8e308");
+      return { kind: "number", value: Number(this.take()) };
+    }
+    if (this.kind === "name") {
+      const name = this.take();
+      if (this.accept("(")) return call(name, this.arguments());
+      const value = constants.get(name);
+      return value === undefined ? { kind: "name", name } : { kind: "number", value };
+    }
+    if (!this.accept("(")) this.unexpected("a number, a name or `(`");
+    const tree = this.binary(0);
+    if (!this.accept(")")) this.unexpected("`)`");
+    return tree;
+  }
+
+  private arguments(): Syntax[] {
+    const operands: Syntax[] = [];
+    if (this.accept(")")) return operands;
+    do operands.push(this.binary(0));
+    while (this.accept(","));
+    if (!this.accept(")")) this.unexpected("`,` or `)`");
+    return operands;
+  }
+
+  private level(): number {
+    return LEVEL_OF.get(this.token) ?? -1;
+  }
+
+  private accept(symbol: string): boolean {
+    if (this.token !== symbol) return false;
+    this.take();
+    return true;
+  }
+
+  /** Returns the present token and reads the next. The token at the end is empty. */
+  private take(): string {
+    const taken = this.token;
+    TOKEN.lastIndex = this.end;
+    const [, number, name, symbol] = TOKEN.exec(this.source) as RegExpExecArray;
+    this.end = TOKEN.lastIndex;
+    this.token = number ?? name ?? symbol;
+    this.kind = number ? "number" : name ? "name" : "symbol";
+    return taken;
+  }
+
+  private unexpected(expected: string): never {
+    const found = this.token === "" ? "the end" : `\`${this.token}\` at character ${this.end - this.token.length + 1}`;
+    const fix = SLIPS.get(this.token.toLowerCase());
+    throw new ExpressionSyntaxError("expression-syntax", `expected ${expected}, found ${found}`, fix);
+  }
+}
+
+function call(name: string, operands: Syntax[]): Syntax {
+  if (name === "if" || name === "time") {
+    checkArity(name, name === "if" ? 3 : 0, operands.length);
+    return name === "if" ? { kind: "if", operands } : { kind: "time" };
+  }
+  const callee = builtIns.get(name);
+  if (!callee) {
+    const names = [...builtIns.keys(), "if", "time"];
+    const fix =
+      name === "log" ? "write `ln` or `log10`" : (didYouMean(name, names) ?? `the functions are ${names.join(", ")}`);
+    throw new ExpressionSyntaxError("unknown-function", `there is no function \`${name}\``, fix);
+  }
+  checkArity(name, callee.arity, operands.length);
+  return callee.arity === "several" ? pairwise(callee, operands) : { kind: "call", callee, operands };
+}
+
+function checkArity(name: string, arity: BuiltIn["arity"], given: number): void {
+  if (arity === "several" ? given > 0 : given === arity) return;
+  const wanted = arity === "several" ? "one or more arguments" : `${arity} argument${arity === 1 ? "" : "s"}`;
+  throw new ExpressionSyntaxError("argument-count", `\`${name}\` takes ${wanted}, not ${given}`);
+}
+
+/** A balanced tree of two-argument calls, since JavaScript limits both a call's arguments and its nesting. */
+function pairwise(callee: BuiltIn, operands: Syntax[]): Syntax {
+  if (operands.length === 1) return operands[0];
+  const half = operands.length >> 1;
+  const halves = [operands.slice(0, half), operands.slice(half)];
+  return { kind: "call", callee, operands: halves.map((part) => pairwise(callee, part)) };
+}
