@@ -1,0 +1,36 @@
+const OPERATIONS = ["start", "handle", "receive", "finish"] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+/** Indexes of the operations above. */
+export const START = 0;
+export const HANDLE = 1;
+export const RECEIVE = 2;
+export const FINISH = 3;
+
+/** Stands for the kernel where the index of a component is expected. */
+export const KERNEL = -1;
+
+/** What a run is doing: whose callback is running, and whether the dispatch leaves anything to attend to. */
+export class Activity {
+  /** Set by whatever needs work after the present dispatch, so that an ordinary dispatch pays for one test. */
+  needsAttention = false;
+  private callback = (KERNEL << 2) | HANDLE;
+
+  /** Notes the callback that a failure from now on belongs to. */
+  enter(component: number, operation: number): void {
+    this.callback = (component << 2) | operation;
+  }
+
+  /** Puts a failure from now on down to another component, within the same operation. */
+  blame(component: number): void {
+    this.enter(component, this.callback & 3);
+  }
+
+  get component(): number {
+    return this.callback >> 2;
+  }
+
+  get operation(): Operation {
+    return OPERATIONS[this.callback & 3];
+  }
+}

@@ -1,0 +1,36 @@
+/** Bounds on a run that has gone wrong. None limits how long a sound run may last. */
+export interface Budgets {
+  /** Calendar entries dispatched without the clock advancing. */
+  readonly stepsPerInstant: number;
+  /** Entities that exist at one time. */
+  readonly liveEntities: number;
+  /** Points in all the time series of one run. */
+  readonly recordedPoints: number;
+  /** Events kept in a run's trace. */
+  readonly tracedEvents: number;
+  /** Calendar entries dispatched in the whole run. */
+  readonly steps: number;
+}
+
+export const defaultBudgets: Budgets = {
+  stepsPerInstant: 100_000_000,
+  liveEntities: 20_000_000,
+  recordedPoints: 20_000_000,
+  tracedEvents: 5_000_000,
+  steps: Number.POSITIVE_INFINITY,
+};
+
+/** Aborts the run. `component` is the index of the one at fault, if that is not the one now running. */
+export class BudgetExceeded extends Error {
+  constructor(
+    message: string,
+    readonly component?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The words that name a budget in a message. */
+export function budgetNamed(budgets: Budgets, name: keyof Budgets): string {
+  return `the budget ${name} is ${budgets[name]}`;
+}

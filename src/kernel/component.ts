@@ -1,0 +1,41 @@
+import type { Scalar } from "../document/types.ts";
+import type { Entity } from "./entities.ts";
+import type { RoutePlan } from "./plan.ts";
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+/** Why a run completed. */
+export type CompletionReason = "endTime" | "condition" | "requested" | "quiescent";
+
+/**
+ * One component in one run. It acts only inside these callbacks, through the context that it was created with.
+ * A callback that throws fails the run, and none of its events is emitted.
+ */
+export interface Component {
+  start?(): void;
+  /**
+   * Decides on an entity offered at an entity port: true accepts it, and false blocks it until the component reports
+   * that port ready. Only a component that accepts may keep, send or dispose of the entity. The default accepts.
+   */
+  receive?(entity: Entity, route: RoutePlan): boolean;
+  timerFired?(token: number): void;
+  /** The receiver has accepted the transfer whose id `send` returned. */
+  delivered?(transfer: number, wasBlocked: boolean, route: RoutePlan): void;
+  /** The receiver has blocked a transfer, which stays in escrow. Called once per transfer. */
+  blocked?(transfer: number, route: RoutePlan): void;
+  /** `route` is absent for external input. */
+  messageReceived?(port: string, payload: Payload, route?: RoutePlan): void;
+  valueReceived?(port: string, value: Scalar, route?: RoutePlan): void;
+  /** Called only when the run completes normally. */
+  finish?(reason: CompletionReason): void;
+}
+
+/** Moments of a run at which a library, or a component, may act. */
+export interface Hooks {
+  /** Every component exists and none has started. */
+  beforeStart?(): void;
+  /** Every component has started. */
+  afterStart?(): void;
+  /** The warm-up is over and recording is about to begin. Without a warm-up, this follows `afterStart`. */
+  warmedUp?(): void;
+}

@@ -1,0 +1,178 @@
+import type { Scalar } from "../document/types.ts";
+import { TIME_SLOT } from "../expression/tree.ts";
+import { Stream } from "../random/stream.ts";
+import type { AttributeTable } from "./attributes.ts";
+import type { Hooks, Payload } from "./component.ts";
+import type { Entities, Entity } from "./entities.ts";
+import type { EventStream } from "./events.ts";
+import type { Kernel } from "./kernel.ts";
+import type { ComponentPlan, RoutePlan } from "./plan.ts";
+import { DeadEnd, type Input, type Output, type Party, type Route } from "./ports.ts";
+import { deliverMessage, deliverValue, immutableCopy, isScalar } from "./signals.ts";
+import type { StateCell } from "./state.ts";
+import { Timers } from "./timers.ts";
+import type { Value } from "./value.ts";
+import { transitiveInputsOf, type ValuePlan } from "./value-plan.ts";
+
+/**
+ * All that a component can do in a run. Take the handles (`state`, `value`, `output`, `input`) once, when the component
+ * is created; the commands belong in its callbacks.
+ */
+export class ComponentContext {
+  readonly id: string;
+  readonly index: number;
+  readonly timers: Timers;
+  readonly entities: Entities;
+  private readonly values: Float64Array;
+  private readonly events: EventStream;
+  private ownStream: Stream | undefined = undefined;
+  private lastType: string | undefined = undefined;
+  private lastTypeCode = 0;
+
+  constructor(
+    /** The run as a whole, for what spans components. */
+    readonly kernel: Kernel,
+    private readonly plan: ComponentPlan,
+    private readonly party: Party,
+  ) {
+    this.id = plan.id;
+    this.index = plan.index;
+    this.values = kernel.state.values;
+    this.events = kernel.events;
+    this.entities = kernel.entities;
+    this.timers = new Timers(kernel.calendar, this.values, plan.index);
+  }
+
+  get now(): number {
+    return this.values[TIME_SLOT];
+  }
+
+  /** This component's random numbers. They depend on the run's seed and the component's id, and on nothing else. */
+  get stream(): Stream {
+    this.ownStream ??= new Stream(this.kernel.settings.seed, this.id);
+    return this.ownStream;
+  }
+
+  /** One of this component's state variables. */
+  state(id: string): StateCell {
+    const cell = this.kernel.state.find(`${this.id}.${id}`);
+    if (!cell) throw new Error(`${this.plan.type} declares no state "${id}"`);
+    return cell;
+  }
+
+  /** A prepared value that draws from this component's stream and reads `attributes`, by default the entities'. */
+  value(plan: ValuePlan, attributes: AttributeTable = this.entities.attributes): Value {
+    return this.kernel.createValue(plan, attributes, this.stream);
+  }
+
+  /** Calls `reevaluate` after each dispatch that changed an input of the value, and after each boundary if it reads the time. */
+  watch(plan: ValuePlan, reevaluate: () => void): void {
+    if (plan.kind === "literal") return;
+    const inputs = transitiveInputsOf(plan, this.kernel.plan.equations);
+    if (inputs.readsTime) this.kernel.boundaries.require();
+    this.kernel.watches.add(this.index, inputs, reevaluate);
+  }
+
+  hook(hooks: Hooks): void {
+    this.kernel.hook(hooks, this.index);
+  }
+
+  /** An entity port with one connection. Sending through it fails if it has none. */
+  output(port: string): Output {
+    return this.outputs(port)[0] ?? new DeadEnd(`${this.id}.${port}`);
+  }
+
+  /** The connections of an entity port, in document order. */
+  outputs(port: string): Route[] {
+    return this.routesFrom(port, "entity").map((route) => this.kernel.escrow.routes[route.index]);
+  }
+
+  input(port: string): Input {
+    this.checkPort(port, "in", "entity");
+    return this.kernel.inputOf(this.index, port);
+  }
+
+  createEntity(type: string): Entity {
+    if (type !== this.lastType) {
+      this.lastType = type;
+      this.lastTypeCode = this.entities.typeCode(type);
+    }
+    const entity = this.entities.create(this.lastTypeCode, this.index);
+    if (this.events.isActive) this.announceCreation(entity);
+    return entity;
+  }
+
+  disposeEntity(entity: Entity): void {
+    this.entities.dispose(entity, this.index);
+    if (this.events.isActive) this.announceDisposal(entity);
+  }
+
+  /** Takes back an entity that this component has sent and that is not yet accepted. No callback follows. */
+  cancelTransfer(entity: Entity): void {
+    this.kernel.escrow.cancel(entity, this.party);
+  }
+
+  /** Takes back `entity` and sends `replacement`, which inherits its place among blocked transfers. Returns the new id. */
+  replaceTransfer(entity: Entity, replacement: Entity): number {
+    return this.kernel.escrow.replace(entity, replacement, this.party);
+  }
+
+  /** Delivers a copy of `payload` along each connection of a message port, at the present time. */
+  sendMessage(port: string, payload: Payload = {}): void {
+    const { kernel } = this;
+    const copy = immutableCopy(payload);
+    for (const route of this.routesFrom(port, "message")) {
+      kernel.schedule(this.now, () => deliverMessage(kernel, route.to, route.toPort, copy, route));
+    }
+  }
+
+  /** Delivers `value` along each connection of a value port, at the present time. */
+  setOutput(port: string, value: Scalar): void {
+    const { kernel } = this;
+    if (!isScalar(value)) throw new Error(`${this.id}.${port} cannot carry ${value}`);
+    for (const route of this.routesFrom(port, "value")) {
+      kernel.schedule(this.now, () => deliverValue(kernel, route.to, route.toPort, value, route));
+    }
+    this.emit("value.changed", { port, value });
+  }
+
+  /** Whether anybody listens for this type of event. Ask before building a payload on a hot path. */
+  wants(type: string): boolean {
+    return this.events.wants(type);
+  }
+
+  /** Emits an event once the present callback has returned. */
+  emit(type: string, payload?: Payload): void {
+    if (this.events.wants(type)) this.events.stage(type, this.id, payload);
+  }
+
+  /** Adds a diagnostic to the run's report, without failing the run. */
+  warn(code: string, message: string): void {
+    this.kernel.diagnostics.push({ code, message, source: this.id, time: this.now });
+  }
+
+  /** Completes the run, with the reason `requested`, after the present dispatch. */
+  stopRun(): void {
+    this.kernel.requestStop();
+  }
+
+  private announceCreation(entity: Entity): void {
+    const { entities, id } = this;
+    this.emit("entity.created", { entityId: entities.nameOf(entity), entityType: entities.typeOf(entity), at: id });
+  }
+
+  private announceDisposal(entity: Entity): void {
+    this.emit("entity.disposed", { entityId: this.entities.nameOf(entity), at: this.id });
+  }
+
+  private routesFrom(port: string, kind: string): RoutePlan[] {
+    this.checkPort(port, "out", kind);
+    return this.plan.outgoing.filter((route) => route.fromPort === port);
+  }
+
+  private checkPort(id: string, direction: string, kind: string): void {
+    const port = this.plan.ports.find((candidate) => candidate.id === id);
+    if (port?.direction === direction && (port.kind ?? "entity") === kind) return;
+    throw new Error(`${this.plan.type} declares no ${kind} ${direction} port "${id}"`);
+  }
+}

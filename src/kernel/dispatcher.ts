@@ -1,0 +1,102 @@
+import { type Activity, HANDLE, KERNEL } from "./activity.ts";
+import { BudgetExceeded, budgetNamed } from "./budgets.ts";
+import { CANCELLED, type Calendar, DELIVERY, REDELIVERY, TIMER } from "./calendar.ts";
+import type { Kernel } from "./kernel.ts";
+
+/** Budgets are checked this often. */
+const STEPS_PER_SLICE = 1 << 15;
+
+/** Stands for a boundary, which has no entry on the calendar. */
+const BOUNDARY = -1;
+
+/** The event loop: takes entries off the calendar in order, and watches the budgets. */
+export class Dispatcher {
+  private readonly calendar: Calendar;
+  private readonly activity: Activity;
+  private stepsBeforeSlice = 0;
+  private stepsInSlice = 0;
+  /** The latest time that a slice ended at, and the work done in the slices that began and ended there. */
+  private instant = 0;
+  private workAtInstant = 0;
+
+  constructor(
+    private readonly kernel: Kernel,
+    /** Does what follows a dispatch that needs attention. Returns whether the run goes on. */
+    private readonly attend: () => boolean,
+  ) {
+    this.calendar = kernel.calendar;
+    this.activity = kernel.activity;
+  }
+
+  /** How many entries have been dispatched, the present one included. */
+  get steps(): number {
+    return this.stepsBeforeSlice + this.stepsInSlice;
+  }
+
+  /** The time of the next entry or boundary; infinite if there is none. */
+  get nextTime(): number {
+    return Math.min(this.calendar.nextTime, this.kernel.boundaries.nextTime);
+  }
+
+  /**
+   * Dispatches some entries due by `limit`: at least one, which must exist, and at most `maxSteps`.
+   * Returns the work done, in steps.
+   */
+  runSlice(limit: number, maxSteps: number): number {
+    const { kernel } = this;
+    const { budgets } = kernel.settings;
+    if (this.steps >= budgets.steps) throw new BudgetExceeded(`the run is not over (${budgetNamed(budgets, "steps")})`);
+    if (this.workAtInstant >= budgets.stepsPerInstant && this.nextTime === this.instant) {
+      const cause = "the clock has stopped advancing, so this is part of a loop that takes no time";
+      throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "stepsPerInstant")})`);
+    }
+    this.loop(limit, Math.min(maxSteps, STEPS_PER_SLICE, budgets.stepsPerInstant, budgets.steps - this.steps) | 0);
+    const work = this.stepsInSlice + kernel.extraWork;
+    this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + work : 0;
+    this.instant = kernel.now;
+    this.stepsBeforeSlice += this.stepsInSlice;
+    this.stepsInSlice = 0;
+    kernel.extraWork = 0;
+    return work;
+  }
+
+  private loop(limit: number, maxSteps: number): void {
+    const { kernel, calendar, activity } = this;
+    const { escrow, events, boundaries, watches } = kernel;
+    const { present, future } = calendar;
+    while (this.stepsInSlice < maxSteps) {
+      let entry: number;
+      if (!present.isEmpty) {
+        entry = present.shift();
+        if (entry === CANCELLED) continue;
+      } else {
+        const time = future.earliest;
+        if (time <= limit && time <= boundaries.nextTime) entry = calendar.advance();
+        else if (boundaries.nextTime <= limit) entry = BOUNDARY;
+        else return;
+      }
+      this.stepsInSlice++;
+      const kind = entry & 3;
+      if (kind === DELIVERY) escrow.deliver(entry >> 2);
+      else if (kind === TIMER) this.fire(entry >> 2);
+      else if (kind === REDELIVERY) escrow.redeliver(entry >> 2);
+      else {
+        boundaries.pass();
+        watches.boundaryPassed();
+      }
+      // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
+      if (activity.needsAttention) {
+        events.flush();
+        if (!this.attend() || this.stepsInSlice + kernel.extraWork >= maxSteps) return;
+      }
+    }
+  }
+
+  private fire(timer: number): void {
+    const owner = this.calendar.ownerOf(timer);
+    const token = this.calendar.release(timer);
+    this.activity.enter(owner, HANDLE);
+    if (owner === KERNEL) this.kernel.runErrand(token);
+    else this.kernel.parties[owner].component.timerFired?.(token);
+  }
+}

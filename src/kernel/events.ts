@@ -1,0 +1,131 @@
+import { TIME_SLOT } from "../expression/tree.ts";
+import type { Payload } from "./component.ts";
+
+export interface RunIdentity {
+  readonly experiment: string;
+  readonly replication: number;
+  readonly scenario: number;
+}
+
+/** The standard's envelope, as a run emits it. */
+export interface RunEvent {
+  readonly v: "0.1";
+  readonly seq: number;
+  readonly time: number;
+  readonly type: string;
+  readonly source: string;
+  readonly run: RunIdentity;
+  readonly payload?: Payload;
+}
+
+/** Which events a listener gets. An empty filter passes them all. */
+export interface EventFilter {
+  /** Event types, or families of them such as `entity.*`. */
+  readonly types?: readonly string[];
+  /** Component ids, or `kernel`. */
+  readonly sources?: readonly string[];
+  /** False leaves out the telemetry, so that what remains is the portable events. */
+  readonly telemetry?: boolean;
+}
+
+export type EventListener = (event: RunEvent) => void;
+
+export const TELEMETRY_TYPES: ReadonlySet<string> = new Set(["sim.progress", "state.changed", "metric.updated"]);
+
+/** Wraps what a listener threw, which is no fault of the model. */
+export class ListenerError extends Error {}
+
+interface Subscription {
+  readonly listener: EventListener;
+  readonly filter: EventFilter;
+  readonly sources: ReadonlySet<string> | undefined;
+}
+
+type Staged = [type: string, source: string, payload: Payload | undefined];
+
+/** Builds the kinds of event that somebody has asked for, and holds a callback's events until it has succeeded. */
+export class EventStream {
+  /** Whether anybody listens at all. */
+  isActive = false;
+  private subscriptions: readonly Subscription[] = [];
+  private audiences: Map<string, readonly Subscription[]> | undefined = undefined;
+  private stateEvents: Staged[] = [];
+  private ownEvents: Staged[] = [];
+  private seq = 0;
+
+  constructor(
+    private readonly values: Float64Array,
+    private readonly run: RunIdentity,
+    private readonly onSubscriptionsChanged: () => void,
+  ) {}
+
+  /** Returns the function that ends the subscription. */
+  subscribe(listener: EventListener, filter: EventFilter = {}): () => void {
+    const subscription = { listener, filter, sources: filter.sources && new Set(filter.sources) };
+    this.setSubscriptions([...this.subscriptions, subscription]);
+    return () => this.setSubscriptions(this.subscriptions.filter((other) => other !== subscription));
+  }
+
+  wants(type: string): boolean {
+    return this.isActive && this.audienceOf(type).length > 0;
+  }
+
+  /** Emits at once. For the kernel's own events, outside any callback. */
+  emit(type: string, source: string, payload: Payload | undefined): void {
+    if (!this.isActive) return;
+    const audience = this.audienceOf(type);
+    if (audience.length === 0) return;
+    const [seq, time, run] = [++this.seq, this.values[TIME_SLOT], this.run];
+    const event: RunEvent = payload
+      ? { v: "0.1", seq, time, type, source, run, payload }
+      : { v: "0.1", seq, time, type, source, run };
+    try {
+      for (const { listener, sources } of audience) if (!sources || sources.has(source)) listener(event);
+    } catch (cause) {
+      throw new ListenerError(`a listener to ${type} threw`, { cause });
+    }
+  }
+
+  /** Holds an event about state, which goes out ahead of the callback's own events. */
+  stageState(type: string, source: string, payload: Payload): void {
+    this.stateEvents.push([type, source, payload]);
+  }
+
+  stage(type: string, source: string, payload: Payload | undefined): void {
+    this.ownEvents.push([type, source, payload]);
+  }
+
+  /** Emits the events of the callback that has just returned. */
+  flush(): void {
+    const { stateEvents, ownEvents } = this;
+    if (stateEvents.length + ownEvents.length === 0) return;
+    this.stateEvents = [];
+    this.ownEvents = [];
+    for (const event of stateEvents) this.emit(event[0], event[1], event[2]);
+    for (const event of ownEvents) this.emit(event[0], event[1], event[2]);
+  }
+
+  private setSubscriptions(subscriptions: readonly Subscription[]): void {
+    this.subscriptions = subscriptions;
+    this.audiences = undefined;
+    this.isActive = subscriptions.length > 0;
+    this.onSubscriptionsChanged();
+  }
+
+  private audienceOf(type: string): readonly Subscription[] {
+    this.audiences ??= new Map();
+    let audience = this.audiences.get(type);
+    if (!audience) {
+      audience = this.subscriptions.filter(({ filter }) => passes(filter, type));
+      this.audiences.set(type, audience);
+    }
+    return audience;
+  }
+}
+
+function passes({ types, telemetry }: EventFilter, type: string): boolean {
+  if (telemetry === false && TELEMETRY_TYPES.has(type)) return false;
+  return (
+    !types || types.some((wanted) => (wanted.endsWith("*") ? type.startsWith(wanted.slice(0, -1)) : type === wanted))
+  );
+}

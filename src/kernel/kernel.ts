@@ -1,0 +1,207 @@
+import type { Limits } from "../document/limits.ts";
+import type { Scalar } from "../document/types.ts";
+import { TIME_SLOT } from "../expression/tree.ts";
+import type { Stream } from "../random/stream.ts";
+import { Activity, FINISH, HANDLE, KERNEL, START } from "./activity.ts";
+import type { AttributeTable } from "./attributes.ts";
+import { Boundaries } from "./boundaries.ts";
+import type { Budgets } from "./budgets.ts";
+import { Calendar } from "./calendar.ts";
+import type { CompletionReason, Component, Hooks } from "./component.ts";
+import { ComponentContext } from "./context.ts";
+import type { Diagnostic } from "./diagnostic.ts";
+import { Entities } from "./entities.ts";
+import { Escrow } from "./escrow.ts";
+import { EventStream, type RunIdentity } from "./events.ts";
+import type { ModelPlan } from "./plan.ts";
+import { Input, Party, Route } from "./ports.ts";
+import { StateTable } from "./state.ts";
+import { Value } from "./value.ts";
+import type { ValuePlan } from "./value-plan.ts";
+import { Watches } from "./watches.ts";
+
+export interface RunSettings {
+  readonly identity: RunIdentity;
+  readonly seed: number;
+  readonly duration: number;
+  readonly warmup: number;
+  readonly parameters: Readonly<Record<string, Scalar>>;
+  readonly budgets: Budgets;
+  readonly limits: Limits;
+}
+
+/** All the state of one run, and the services that its components share. It knows no type of component. */
+export class Kernel {
+  readonly activity = new Activity();
+  readonly events: EventStream;
+  readonly state: StateTable;
+  readonly calendar: Calendar;
+  readonly entities: Entities;
+  readonly escrow: Escrow;
+  readonly watches: Watches;
+  readonly boundaries: Boundaries;
+  readonly parties: readonly Party[];
+  readonly contexts: readonly ComponentContext[];
+  readonly diagnostics: Diagnostic[] = [];
+  /** @internal */
+  isStopRequested = false;
+  /** @internal Work reported with `spend` and not yet counted. */
+  extraWork = 0;
+  private readonly inputs = new Map<string, Input>();
+  private readonly errands = new Map<number, () => void>();
+  private lastErrand = 0;
+  private readonly hooks: [hooks: Hooks, component: number][] = [];
+  private readonly boundValues: Value[] = [];
+  private readonly equations = new Map<number, Value>();
+  private readonly services = new Map<unknown, unknown>();
+
+  constructor(
+    readonly plan: ModelPlan,
+    readonly settings: RunSettings,
+  ) {
+    const { activity } = this;
+    const values = new Float64Array(plan.slots.length);
+    const events = new EventStream(values, settings.identity, () => {
+      this.state.setTraced(events.wants("state.changed"));
+      activity.needsAttention = true;
+    });
+    this.events = events;
+    this.state = new StateTable(plan, values, events, (slot) => this.compute(slot));
+    this.calendar = new Calendar(values);
+    const senderOf = (entity: number): number => this.escrow.routeOf(entity).sender.index;
+    this.entities = new Entities(values, plan.attributes.size, settings.budgets, senderOf);
+    this.escrow = new Escrow(this.entities, this.calendar.present, activity, events);
+    this.watches = new Watches(this.state, activity, events);
+    this.boundaries = new Boundaries(plan.dt, values, activity, events);
+    this.parties = plan.components.map(({ index, id }) => new Party(index, id));
+    this.contexts = plan.components.map(
+      (component) => new ComponentContext(this, component, this.parties[component.index]),
+    );
+    for (const route of plan.routes) {
+      const [sender, receiver] = [this.parties[route.from], this.parties[route.to]];
+      this.escrow.routes.push(new Route(route, sender, receiver, this.inputOf(route.to, route.toPort), this.escrow));
+    }
+    for (const [name, value] of Object.entries(settings.parameters)) this.state.find(name)?.publishScalar(value);
+  }
+
+  get now(): number {
+    return this.state.values[TIME_SLOT];
+  }
+
+  /** Another component of this run, by index. All of them exist by the time any hook or callback runs. */
+  component(index: number): Component {
+    return this.parties[index].component;
+  }
+
+  /** The run's one instance of a class, for state that a library's components share. */
+  shared<Service>(service: new (kernel: Kernel) => Service): Service {
+    if (!this.services.has(service)) this.services.set(service, new service(this));
+    return this.services.get(service) as Service;
+  }
+
+  /** A failure inside a hook is put down to `component`. */
+  hook(hooks: Hooks, component = KERNEL): void {
+    this.hooks.push([hooks, component]);
+  }
+
+  /** Puts an action on the calendar. `time` must be finite and not past. */
+  schedule(time: number, action: () => void): void {
+    this.lastErrand = (this.lastErrand + 1) | 0;
+    this.errands.set(this.lastErrand, action);
+    this.calendar.setTimer(KERNEL, this.lastErrand, time);
+  }
+
+  /**
+   * Reports work worth about `steps` ordinary dispatches done within this one, such as a broadcast. It counts against
+   * the budget for one instant, and keeps a run that is driven in slices responsive.
+   */
+  spend(steps: number): void {
+    this.extraWork += steps;
+    this.activity.needsAttention = true;
+  }
+
+  requestStop(): void {
+    this.isStopRequested = true;
+    this.activity.needsAttention = true;
+  }
+
+  /** @internal */
+  inputOf(component: number, port: string): Input {
+    const key = `${component}.${port}`;
+    let input = this.inputs.get(key);
+    if (!input) {
+      input = new Input(this.escrow.inputs.length, this.calendar.present);
+      this.escrow.inputs.push(input);
+      this.inputs.set(key, input);
+    }
+    return input;
+  }
+
+  /** @internal */
+  createValue(plan: ValuePlan, attributes: AttributeTable, stream: Stream): Value {
+    const value = new Value(plan, this.state, attributes, stream, this.settings.limits.drawsPerSample);
+    this.boundValues.push(value);
+    return value;
+  }
+
+  /** @internal */
+  setParameter(name: string, value: Scalar): void {
+    this.state.find(name)?.publishScalar(value);
+    for (const bound of this.boundValues) bound.parametersChanged();
+    this.events.emit("param.changed", "kernel", { name, value });
+  }
+
+  /** @internal Creates the components and starts them. */
+  start(): void {
+    const { activity, events, parties } = this;
+    for (const { index, create } of this.plan.components) {
+      activity.enter(index, START);
+      parties[index].component = create(this.contexts[index]);
+    }
+    activity.enter(KERNEL, START);
+    for (const extend of this.plan.extensions) extend(this);
+    this.callHooks("beforeStart", START);
+    for (const { index, component } of parties) {
+      activity.enter(index, START);
+      component.start?.();
+      events.flush();
+    }
+    this.callHooks("afterStart", START);
+  }
+
+  /** @internal */
+  callHooks(moment: keyof Hooks, operation: number): void {
+    for (const [hooks, component] of this.hooks) {
+      this.activity.enter(component, operation);
+      hooks[moment]?.();
+      this.events.flush();
+    }
+    this.activity.enter(KERNEL, HANDLE);
+  }
+
+  /** @internal Dispatches an action from `schedule`. */
+  runErrand(token: number): void {
+    const action = this.errands.get(token);
+    this.errands.delete(token);
+    action?.();
+  }
+
+  /** @internal */
+  finish(reason: CompletionReason): void {
+    for (const { index, component } of this.parties) {
+      this.activity.enter(index, FINISH);
+      component.finish?.(reason);
+      this.events.flush();
+    }
+    this.activity.enter(KERNEL, FINISH);
+  }
+
+  private compute(slot: number): number {
+    let value = this.equations.get(slot);
+    if (!value) {
+      value = this.contexts[this.plan.slots[slot].owner].value(this.plan.equations.get(slot) as ValuePlan);
+      this.equations.set(slot, value);
+    }
+    return value.sample();
+  }
+}

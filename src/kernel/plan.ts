@@ -1,0 +1,67 @@
+import type { PortDefinition, StateType } from "../document/types.ts";
+import type { Component, Payload } from "./component.ts";
+import type { ComponentContext } from "./context.ts";
+import type { Kernel } from "./kernel.ts";
+import type { ValuePlan } from "./value-plan.ts";
+
+/** A model with every name resolved to an index. It is immutable, and any number of runs may share it. */
+export interface ModelPlan {
+  readonly name: string;
+  readonly components: readonly ComponentPlan[];
+  readonly componentsById: ReadonlyMap<string, number>;
+  readonly routes: readonly RoutePlan[];
+  /** The clock, then the parameters, then the state of each component. */
+  readonly slots: readonly SlotPlan[];
+  /** The slot of each parameter name and state path. */
+  readonly slotsByName: ReadonlyMap<string, number>;
+  /** The equation of each computed slot. */
+  readonly equations: ReadonlyMap<number, ValuePlan>;
+  /** The column of each entity attribute. */
+  readonly attributes: ReadonlyMap<string, number>;
+  /** The time between integration boundaries. */
+  readonly dt: number;
+  /** Each library's part in a run, called once the components exist. */
+  readonly extensions: readonly ((kernel: Kernel) => void)[];
+}
+
+export interface ComponentPlan {
+  readonly index: number;
+  readonly id: string;
+  readonly type: string;
+  readonly ports: readonly PortDefinition[];
+  readonly externalPorts: readonly string[];
+  /** The connections that leave it, in document order. */
+  readonly outgoing: readonly RoutePlan[];
+  readonly create: (context: ComponentContext) => Component;
+}
+
+/** A connection. */
+export interface RoutePlan {
+  /** Its place among the document's connections. */
+  readonly index: number;
+  /** Indexes of components. */
+  readonly from: number;
+  readonly to: number;
+  readonly fromPort: string;
+  readonly toPort: string;
+  readonly params: Payload;
+}
+
+/** A parameter or a state variable. */
+export interface SlotPlan {
+  /** The parameter's name, or the state path. */
+  readonly name: string;
+  readonly type: StateType;
+  /** The index of the component that publishes it; `KERNEL` for a parameter. */
+  readonly owner: number;
+  /** Expressions read it as 0 until it is published. */
+  readonly zeroUntilPublished?: boolean;
+  /** Published once per entity, and so tallied. */
+  readonly perEntity?: boolean;
+  /** Updated at integration boundaries, and recorded after them. */
+  readonly continuous?: boolean;
+  /** Other components may publish it. */
+  readonly writable?: boolean;
+  /** An expression that reads it evaluates its equation. */
+  readonly computed?: boolean;
+}

@@ -1,0 +1,51 @@
+/** Positions wrap here, so that they stay small integers in every JavaScript engine. */
+const POSITION_MASK = 0x3fffffff;
+
+/** A first-in first-out line of 32-bit integers. An item keeps its position while it is in line. */
+export class Ring {
+  private items = new Int32Array(8);
+  private mask = 7;
+  private head = 0;
+  private tail = 0;
+
+  get isEmpty(): boolean {
+    return this.head === this.tail;
+  }
+
+  get length(): number {
+    return (this.tail - this.head) & POSITION_MASK;
+  }
+
+  get first(): number {
+    return this.items[this.head & this.mask];
+  }
+
+  /** Returns the item's position. */
+  push(item: number): number {
+    const position = this.tail;
+    this.items[position & this.mask] = item;
+    this.tail = (position + 1) & POSITION_MASK;
+    if (((this.tail - this.head) & this.mask) === 0) this.grow();
+    return position;
+  }
+
+  /** The ring must not be empty. */
+  shift(): number {
+    const position = this.head;
+    this.head = (position + 1) & POSITION_MASK;
+    return this.items[position & this.mask];
+  }
+
+  replace(position: number, item: number): void {
+    this.items[position & this.mask] = item;
+  }
+
+  /** Two copies side by side put every item where the wider mask looks for it. */
+  private grow(): void {
+    const { items } = this;
+    this.items = new Int32Array(items.length * 2);
+    this.items.set(items);
+    this.items.set(items, items.length);
+    this.mask = this.items.length - 1;
+  }
+}

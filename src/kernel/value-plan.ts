@@ -1,0 +1,53 @@
+import type { Scalar } from "../document/types.ts";
+import type { Expression, Inputs } from "../expression/expression.ts";
+import type { Distribution } from "../random/distributions.ts";
+import type { ModelPlan } from "./plan.ts";
+
+/** A value that draws no random number. */
+export type ScalarPlan =
+  | { readonly kind: "literal"; readonly value: Scalar }
+  | { readonly kind: "parameter"; readonly slot: number }
+  | { readonly kind: "expression"; readonly expression: Expression };
+
+/** A value of a document with its names resolved. A run turns it into a `Value`. */
+export type ValuePlan =
+  | ScalarPlan
+  | { readonly kind: "distribution"; readonly distribution: Distribution; readonly operands: readonly ScalarPlan[] }
+  /** The operands are the weights. */
+  | { readonly kind: "discrete"; readonly choices: readonly Scalar[]; readonly operands: readonly ScalarPlan[] }
+  | { readonly kind: "empirical"; readonly choices: readonly number[]; readonly operands: readonly [] };
+
+export function isRandom(plan: ValuePlan): plan is Exclude<ValuePlan, ScalarPlan> {
+  return "operands" in plan;
+}
+
+const NO_INPUTS: Inputs = { slots: [], readsTime: false, readsAttributes: false };
+
+/** What a value names itself. */
+export function inputsOf(plan: ValuePlan): Inputs {
+  if (isRandom(plan)) return union(plan.operands.map(inputsOf));
+  if (plan.kind === "expression") return plan.expression;
+  return plan.kind === "parameter" ? { ...NO_INPUTS, slots: [plan.slot] } : NO_INPUTS;
+}
+
+/** What a value depends on, through computed state too. */
+export function transitiveInputsOf(plan: ValuePlan, equations: ModelPlan["equations"]): Inputs {
+  const parts = [inputsOf(plan)];
+  const reached = new Set(parts[0].slots);
+  for (const slot of reached) {
+    const equation = equations.get(slot);
+    if (!equation) continue;
+    const inputs = inputsOf(equation);
+    parts.push(inputs);
+    for (const input of inputs.slots) reached.add(input);
+  }
+  return parts.length === 1 ? parts[0] : union(parts);
+}
+
+function union(parts: readonly Inputs[]): Inputs {
+  return {
+    slots: [...new Set(parts.flatMap((part) => part.slots))],
+    readsTime: parts.some((part) => part.readsTime),
+    readsAttributes: parts.some((part) => part.readsAttributes),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Inputs } from "../expression/expression.ts";
+import { type Activity, HANDLE } from "./activity.ts";
+import type { EventStream } from "./events.ts";
+import type { StateObserver, StateTable } from "./state.ts";
+
+class Watch implements StateObserver {
+  isDue = false;
+
+  constructor(
+    readonly component: number,
+    readonly order: number,
+    readonly reevaluate: () => void,
+    private readonly watches: Watches,
+  ) {}
+
+  observe(): void {
+    if (!this.isDue) this.watches.markDue(this);
+  }
+}
+
+/** The one mechanism for "re-evaluate when its inputs change": capacities, hazards, gates and formulas all use it. */
+export class Watches {
+  private due: Watch[] = [];
+  private readonly ofTime: Watch[] = [];
+  private count = 0;
+
+  constructor(
+    private readonly state: StateTable,
+    private readonly activity: Activity,
+    private readonly events: EventStream,
+  ) {}
+
+  get hasDue(): boolean {
+    return this.due.length > 0;
+  }
+
+  get exist(): boolean {
+    return this.count > 0;
+  }
+
+  add(component: number, inputs: Inputs, reevaluate: () => void): void {
+    const watch = new Watch(component, this.count++, reevaluate, this);
+    for (const slot of inputs.slots) this.state.cells[slot].observeChanges(watch);
+    if (inputs.readsTime) this.ofTime.push(watch);
+  }
+
+  markDue(watch: Watch): void {
+    watch.isDue = true;
+    this.due.push(watch);
+    this.activity.needsAttention = true;
+  }
+
+  boundaryPassed(): void {
+    for (const watch of this.ofTime) watch.observe();
+  }
+
+  /** One pass in document order. What the pass itself changes is due next time. */
+  reevaluate(): void {
+    const { due } = this;
+    if (due.length === 0) return;
+    this.due = [];
+    if (due.length > 1) due.sort((a, b) => a.component - b.component || a.order - b.order);
+    for (const watch of due) watch.isDue = false;
+    for (const watch of due) {
+      this.activity.enter(watch.component, HANDLE);
+      watch.reevaluate();
+      this.events.flush();
+    }
+  }
+}
