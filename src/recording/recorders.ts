@@ -1,0 +1,134 @@
+import type { Results, Statistic } from "../document/types.ts";
+import { HANDLE } from "../kernel/activity.ts";
+import type { Kernel } from "../kernel/kernel.ts";
+import type { StateCell, StateObserver } from "../kernel/state.ts";
+import type { TimeGrid } from "../numerics/grid.ts";
+import { Series } from "./series.ts";
+import type { Figures } from "./statistics.ts";
+import { Summary, Tally } from "./summary.ts";
+
+/** One output of an experiment, resolved. */
+export interface OutputPlan {
+  readonly key: string;
+  readonly slot: number;
+  /** Present if it has a summary. */
+  readonly statistics?: readonly Statistic[];
+  /** Present if it has a series: the times to sample at, or each change. */
+  readonly series?: TimeGrid | "onChange";
+  readonly hasFinal: boolean;
+}
+
+export type Tallies = Record<string, Figures>;
+
+/** Records an experiment's outputs during one run. */
+export class Recorders {
+  private readonly outputs: readonly OutputRecorder[];
+
+  constructor(
+    private readonly kernel: Kernel,
+    plans: readonly OutputPlan[],
+  ) {
+    this.outputs = plans.map((plan) => new OutputRecorder(kernel, plan));
+  }
+
+  /** Activates the recorders, now or at the end of the warm-up, and schedules the first samples. */
+  start(): void {
+    const { kernel, outputs } = this;
+    const { warmup } = kernel.settings;
+    if (warmup > 0) {
+      // Continuous state is recorded after the boundary at that time, if there is one, has updated it.
+      const undeferred = outputs.filter((output) => !output.deferToBoundary(warmup, () => output.activate()));
+      kernel.schedule(warmup, () => this.activate(undeferred));
+    } else this.activate(outputs);
+    for (const output of outputs) output.startSampling();
+  }
+
+  /** Call once, at the end of the run. */
+  close(): { results: Results; tallies: Tallies } {
+    const tallies = this.outputs.flatMap(({ plan, tally }) => (tally ? [[plan.key, tally.close()] as const] : []));
+    const results = this.outputs.map((output) => [output.plan.key, output.close()] as const);
+    return { results: Object.fromEntries(results), tallies: Object.fromEntries(tallies) };
+  }
+
+  private activate(outputs: readonly OutputRecorder[]): void {
+    this.kernel.callHooks("warmedUp", HANDLE);
+    for (const output of outputs) output.activate();
+  }
+}
+
+class OutputRecorder implements StateObserver {
+  readonly tally: Tally | undefined;
+  private readonly summary: Summary | undefined;
+  private readonly series: Series | undefined;
+  /** The series, if it takes every change. */
+  private readonly changeSeries: Series | undefined;
+  private readonly cell: StateCell;
+
+  constructor(
+    private readonly kernel: Kernel,
+    readonly plan: OutputPlan,
+  ) {
+    const { statistics } = plan;
+    this.cell = kernel.state.cells[plan.slot];
+    this.summary = statistics && new Summary(statistics, kernel.state.values);
+    this.tally = statistics && this.cell.plan.perEntity ? new Tally(statistics) : undefined;
+    this.series = plan.series && new Series(plan.key, kernel);
+    this.changeSeries = plan.series === "onChange" ? this.series : undefined;
+  }
+
+  activate(): void {
+    const { cell, summary, changeSeries, tally } = this;
+    if (tally) cell.observePublications(tally);
+    if (!summary && !changeSeries) return;
+    cell.observeChanges(this);
+    if (Number.isNaN(cell.value)) return;
+    summary?.observe(cell);
+    changeSeries?.observe(cell);
+  }
+
+  observe(cell: StateCell): void {
+    this.summary?.observe(cell);
+    this.changeSeries?.observe(cell);
+    if (this.kernel.events.isActive) this.announce(cell);
+  }
+
+  deferToBoundary(time: number, action: () => void): boolean {
+    return this.cell.plan.continuous === true && this.kernel.boundaries.deferTo(time, action);
+  }
+
+  startSampling(): void {
+    const { kernel, cell, series } = this;
+    const grid = this.plan.series;
+    if (!series || typeof grid !== "object") return;
+    let index = 0;
+    const scheduleNext = (): void => {
+      const time = grid.at(index++);
+      if (!this.deferToBoundary(time, sample)) kernel.schedule(time, sample);
+    };
+    const sample = (): void => {
+      if (!Number.isNaN(cell.value)) series.observe(cell);
+      if (kernel.events.isActive) {
+        kernel.events.emit("metric.updated", "kernel", { name: this.plan.key, value: cell.scalar ?? null });
+      }
+      scheduleNext();
+    };
+    scheduleNext();
+  }
+
+  close(): Results[string] {
+    const { summary, series } = this;
+    const result: Results[string] = {};
+    if (series) result.timeseries = { times: series.times, values: series.values };
+    if (summary) result.summary = { stats: summary.close() };
+    if (this.plan.hasFinal) result.final = { value: this.cell.scalar ?? null };
+    return result;
+  }
+
+  private announce(cell: StateCell): void {
+    const { events } = this.kernel;
+    if (!events.wants("metric.updated")) return;
+    const payload = { name: this.plan.key, value: cell.value };
+    if (this.summary) events.stageState("metric.updated", cell.source, payload);
+    if (this.changeSeries) events.stageState("metric.updated", cell.source, payload);
+  }
+}

@@ -1,0 +1,61 @@
+import type { Statistic } from "../document/types.ts";
+import { Quantiles } from "./quantiles.ts";
+
+export type Figures = Record<string, number>;
+
+/** The running sums behind a summary, where a value weighs as long as it lasted, or a tally, where each weighs 1. */
+export class Statistics {
+  count = 0;
+  last = Number.NaN;
+  private sum = 0;
+  private min = Number.POSITIVE_INFINITY;
+  private max = Number.NEGATIVE_INFINITY;
+  private weighted = 0;
+  private weightedSquares = 0;
+  private readonly quantiles: Quantiles | undefined;
+
+  constructor(private readonly wanted: readonly Statistic[]) {
+    this.quantiles = wanted.some((name) => percentOf(name) !== undefined) ? new Quantiles() : undefined;
+  }
+
+  note(value: number): void {
+    this.count++;
+    this.last = value;
+    this.sum += value;
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+  }
+
+  /** Gives the last value its weight. */
+  weighLast(weight: number): void {
+    const { last } = this;
+    this.weighted += last * weight;
+    this.weightedSquares += last * last * weight;
+    this.quantiles?.add(last, weight);
+  }
+
+  /** The wanted statistics that have a finite value. */
+  figures(totalWeight: number): Figures {
+    if (this.count === 0) return { count: 0 };
+    const figures: Figures = {};
+    for (const name of this.wanted) {
+      const value = this.figure(name, totalWeight);
+      if (Number.isFinite(value)) figures[name] = value;
+    }
+    return figures;
+  }
+
+  private figure(name: Statistic, totalWeight: number): number {
+    if (name === "min" || name === "max" || name === "count" || name === "sum" || name === "last") return this[name];
+    if (totalWeight === 0) return name === "std" ? 0 : this.last;
+    const mean = this.weighted / totalWeight;
+    if (name === "mean") return mean;
+    if (name === "std") return Math.sqrt(Math.max(this.weightedSquares / totalWeight - mean * mean, 0));
+    return (this.quantiles as Quantiles).at(percentOf(name) as number, totalWeight);
+  }
+}
+
+function percentOf(name: Statistic): number | undefined {
+  if (name === "median") return 50;
+  return name.startsWith("p") ? Number(name.slice(1)) : undefined;
+}
