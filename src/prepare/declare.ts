@@ -1,0 +1,46 @@
+import { type ComponentSpec, marksOf } from "../document/types.ts";
+import type { ComponentType } from "./library.ts";
+import { ComponentSetup, type Connection, type ModelSetup } from "./setup.ts";
+
+/**
+ * Enters a document's parameters, components and connections. Those that failed validation are entered as far as they
+ * can be, so that the rest of the document is still checked and one mistake gets one message.
+ */
+export function declareModel(model: ModelSetup, types: ReadonlyMap<string, ComponentType>): void {
+  const { parameters = [], components, connections = [] } = model.document.model;
+  for (const parameter of parameters) if (typeof parameter?.name === "string") model.symbols.addParameter(parameter);
+  components.forEach((spec, index) => {
+    if (typeof spec?.id === "string") declareComponent(model, spec, index, types.get(spec.type));
+  });
+  connections.forEach((spec, index) => {
+    if (typeof spec?.from !== "string" || typeof spec.to !== "string") return;
+    const [[fromId, fromPort], [toId, toPort]] = [spec.from.split("."), spec.to.split(".")];
+    const [from, to] = [model.components.get(fromId), model.components.get(toId)];
+    const connection: Connection = { spec, path: ["model", "connections", index], from, fromPort, to, toPort };
+    model.connections.push(connection);
+    from?.connections.push(connection);
+    if (to !== from) to?.connections.push(connection);
+  });
+}
+
+function declareComponent(
+  model: ModelSetup,
+  spec: ComponentSpec,
+  index: number,
+  type: ComponentType | undefined,
+): void {
+  const { symbols, problems } = model;
+  const behaviour = type?.behaviour;
+  const isSound = !problems.hasErrorAt(["model", "components", index]);
+  if (!type || (!isSound && behaviour?.state) || (!isSound && model.components.has(spec.id))) {
+    symbols.addOpaqueComponent(spec.id);
+  } else {
+    const state = behaviour?.state?.((spec.params ?? {}) as never) ?? type.definition.state ?? [];
+    symbols.addComponent(spec.id, index, state, marksOf(type.definition));
+  }
+  if (!behaviour || (!isSound && behaviour.attributes)) symbols.hasUnknownAttributes = true;
+  if (!type || !isSound) return;
+  const setup = new ComponentSetup(model, spec, index, type);
+  model.components.set(spec.id, setup);
+  for (const name of behaviour?.attributes?.(setup.params) ?? []) symbols.addAttribute(name);
+}

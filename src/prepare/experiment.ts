@@ -1,0 +1,85 @@
+import type { ExperimentSpec, Scalar } from "../document/types.ts";
+import { runSeed } from "../random/seeds.ts";
+import type { Model } from "./model.ts";
+import type { Observation } from "./outputs.ts";
+
+/** Changes to an experiment as its document gives it. Plain data, so that it can be sent to a worker or stored. */
+export interface Overrides {
+  /** A value for a swept parameter replaces that entry of the sweep. */
+  readonly parameters?: Readonly<Record<string, Scalar>>;
+  readonly seed?: number;
+  readonly replications?: number;
+  readonly duration?: number;
+  /** Gives every scenario the same run seeds, which sharpens comparisons between them. */
+  readonly commonRandomNumbers?: boolean;
+}
+
+/** One point of a sweep. */
+export interface Scenario {
+  readonly index: number;
+  /** The value of every parameter. */
+  readonly parameters: Readonly<Record<string, Scalar>>;
+}
+
+/** An experiment that is ready to run. It is immutable. */
+export class Experiment {
+  readonly name: string;
+  readonly replications: number;
+  readonly scenarioCount: number;
+  private allScenarios: readonly Scenario[] | undefined;
+
+  /** @internal Use `Model.experiment`. */
+  constructor(
+    readonly model: Model,
+    /** With the overrides applied. */
+    readonly spec: ExperimentSpec,
+    readonly overrides: Overrides,
+    /** @internal */
+    readonly observation: Observation,
+  ) {
+    this.name = spec.name;
+    this.replications = spec.replications ?? 1;
+    this.scenarioCount = (spec.sweep ?? []).reduce((count, { values }) => count * values.length, 1);
+  }
+
+  /** In order of index, with the last entry of the sweep varying fastest. */
+  get scenarios(): readonly Scenario[] {
+    this.allScenarios ??= Array.from({ length: this.scenarioCount }, (_, index) => this.scenario(index));
+    return this.allScenarios;
+  }
+
+  scenario(index: number): Scenario {
+    if (!Number.isInteger(index) || index < 0 || index >= this.scenarioCount) {
+      throw new RangeError(`no scenario ${index}: those of ${this.name} are numbered 0 to ${this.scenarioCount - 1}`);
+    }
+    const values = new Map<string, Scalar>();
+    for (const { name, default: value } of this.model.document.model.parameters ?? [])
+      values.set(name, value as Scalar);
+    for (const [name, value] of Object.entries(this.spec.parameters ?? {})) values.set(name, value);
+    let stride = this.scenarioCount;
+    for (const entry of this.spec.sweep ?? []) {
+      stride /= entry.values.length;
+      values.set(entry.parameter, entry.values[Math.floor(index / stride) % entry.values.length]);
+    }
+    return { index, parameters: Object.fromEntries(values) };
+  }
+
+  /** The seed of one run. Scenarios count from 0 and replications from 1. */
+  seedOf(scenario: number, replication: number): number {
+    return runSeed(this.spec.seed ?? 0, this.overrides.commonRandomNumbers ? 0 : scenario, replication);
+  }
+}
+
+export function withOverrides(spec: ExperimentSpec, overrides: Overrides): ExperimentSpec {
+  const { parameters = {}, seed, replications, duration } = overrides;
+  const { sweep: wholeSweep = [], ...rest } = spec;
+  const sweep = wholeSweep.filter(({ parameter }) => !Object.hasOwn(parameters, parameter));
+  return {
+    ...rest,
+    ...(seed !== undefined && { seed }),
+    ...(replications !== undefined && { replications }),
+    ...(duration !== undefined && { duration }),
+    ...(Object.keys(parameters).length > 0 && { parameters: { ...spec.parameters, ...parameters } }),
+    ...(sweep.length > 0 && { sweep }),
+  };
+}

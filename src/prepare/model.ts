@@ -1,0 +1,100 @@
+import { checkDocument, checkExperiment } from "../document/check.ts";
+import { defaultLimits, type Limits } from "../document/limits.ts";
+import { DocumentError, type Problem, Problems } from "../document/problems.ts";
+import { readDocument } from "../document/read.ts";
+import { didYouMean } from "../document/suggest.ts";
+import type { OsdlDocument } from "../document/types.ts";
+import type { ModelPlan } from "../kernel/plan.ts";
+import { declareModel } from "./declare.ts";
+import { Experiment, type Overrides, withOverrides } from "./experiment.ts";
+import { type Library, typesOf } from "./library.ts";
+import { type Observation, planObservation } from "./outputs.ts";
+import { planModel } from "./plan.ts";
+import { ModelSetup } from "./setup.ts";
+
+export interface LoadOptions {
+  /** The name to show beside a problem's line and column. */
+  readonly file?: string;
+  readonly libraries?: readonly Library[];
+  readonly limits?: Partial<Limits>;
+}
+
+/** A document that has been checked and prepared. It is immutable, and serves any number of runs. */
+export class Model {
+  readonly name: string;
+
+  /** @internal Use `loadModel`. */
+  constructor(
+    readonly document: OsdlDocument,
+    readonly libraries: readonly Library[],
+    readonly limits: Limits,
+    readonly warnings: readonly Problem[],
+    /** @internal */
+    readonly plan: ModelPlan,
+    private readonly observations: readonly Observation[],
+    private readonly locate: (problems: readonly Problem[]) => Problem[],
+  ) {
+    this.name = document.model.name;
+  }
+
+  /** The experiment of that name, or the first. Throws `DocumentError` if it cannot be run with these overrides. */
+  experiment(name?: string, overrides: Overrides = {}): Experiment {
+    const problems = new Problems();
+    const specs = this.document.experiments ?? [];
+    const index = name === undefined ? 0 : specs.findIndex((spec) => spec.name === name);
+    if (!specs[index]) {
+      const names = specs.map((spec) => spec.name);
+      const choices =
+        names.length > 0
+          ? `it has ${names.join(", ")}`
+          : 'add "experiments": [{ "name": "baseline", "duration": 100 }]';
+      const message = `the document has no experiment${name === undefined ? "" : ` \`${name}\``}`;
+      problems.error("unknown-experiment", [], message, didYouMean(name ?? "", names) ?? choices);
+      throw new DocumentError(this.locate(problems.list));
+    }
+    this.checkRunnable(problems);
+    if (problems.hasErrors) throw new DocumentError(this.locate(problems.list));
+    const spec = withOverrides(specs[index], overrides);
+    checkExperiment(spec, this.document.model, ["experiments", index], this.limits, problems);
+    // These come from the overrides, which have no place in the file.
+    if (problems.hasErrors) throw new DocumentError(problems.list.filter(({ severity }) => severity === "error"));
+    return new Experiment(this, spec, structuredClone(overrides), this.observations[index]);
+  }
+
+  private checkRunnable(problems: Problems): void {
+    const types = typesOf(this.libraries);
+    this.document.model.components.forEach(({ type }, index) => {
+      if (types.get(type)?.behaviour) return;
+      const message = `\`${type}\` is known only by its definition, so it cannot be run`;
+      problems.error("definition-only", ["model", "components", index, "type"], message, "load the library's module");
+    });
+  }
+}
+
+export interface Inspection {
+  /** Errors and warnings, in order of position. */
+  readonly problems: readonly Problem[];
+  /** Absent if there is an error. */
+  readonly model?: Model;
+}
+
+/** Reads, checks and prepares a document with exactly the given libraries. */
+export function prepareModel(source: string | object, options: LoadOptions): Inspection {
+  const { file, libraries = [] } = options;
+  const limits = { ...defaultLimits, ...options.limits };
+  const problems = new Problems();
+  const { value, locate } = readDocument(source, { file, limits }, problems);
+  const definitions = libraries.map((library) => library.definition);
+  const document = value === undefined ? undefined : checkDocument(value, definitions, limits, problems);
+  if (!document) return { problems: locate(problems.list) };
+
+  const setup = new ModelSetup(document, problems, limits);
+  declareModel(setup, typesOf(libraries));
+  const plan = planModel(setup, libraries);
+  const observations = (document.experiments ?? []).map((spec, index) =>
+    planObservation(setup, spec, ["experiments", index]),
+  );
+  const located = locate(problems.list);
+  if (problems.hasErrors) return { problems: located };
+  return { problems: located, model: new Model(document, libraries, limits, located, plan, observations, locate) };
+}

@@ -1,0 +1,65 @@
+import { marksOf } from "../document/types.ts";
+import type { ComponentPlan, ModelPlan, RoutePlan } from "../kernel/plan.ts";
+import { immutableCopy } from "../kernel/signals.ts";
+import type { ComponentFactory, Library } from "./library.ts";
+import type { ComponentSetup, Connection, ModelSetup } from "./setup.ts";
+
+const NO_PARAMS = Object.freeze({});
+
+/** Prepares every declared component and library. The plan is whole only if no error has been reported. */
+export function planModel(model: ModelSetup, libraries: readonly Library[]): ModelPlan {
+  const { document, symbols } = model;
+  const factories = new Map<ComponentSetup, ComponentFactory>();
+  document.model.components.forEach((spec, index) => {
+    const setup = model.components.get(spec?.id);
+    const behaviour = setup?.index === index ? setup.type.behaviour : undefined;
+    if (setup && behaviour) factories.set(setup, behaviour.prepare(setup.params, setup));
+    else model.values.checkLoosely(spec?.params, ["model", "components", index, "params"]);
+  });
+  const used = new Set([...model.components.values()].map(({ type }) => type));
+  const extensions = libraries.flatMap((library) =>
+    library.types.some((type) => used.has(type)) ? (library.prepare?.(model) ?? []) : [],
+  );
+  for (const connection of model.connections) warnOfUnreadParams(model, connection);
+
+  const outgoing = document.model.components.map((): RoutePlan[] => []);
+  const routes = model.connections.flatMap(({ from, fromPort, to, toPort, spec }, index) => {
+    if (!from || !to) return [];
+    const params = spec.params ? immutableCopy(spec.params) : NO_PARAMS;
+    const route: RoutePlan = { index, from: from.index, to: to.index, fromPort, toPort, params };
+    outgoing[from.index].push(route);
+    return route;
+  });
+  const components = [...model.components.values()].map((setup): ComponentPlan => {
+    const { id, index, spec, type } = setup;
+    const { ports } = type.definition;
+    const externalPorts = marksOf(type.definition).externalPorts ?? [];
+    const create = factories.get(setup) ?? refuseToRun;
+    return { index, id, type: spec.type, ports, externalPorts, outgoing: outgoing[index], create };
+  });
+  return {
+    name: document.model.name,
+    components,
+    componentsById: new Map(components.map(({ id, index }) => [id, index])),
+    routes,
+    slots: symbols.slots,
+    slotsByName: symbols.slotsByName,
+    equations: model.equations,
+    attributes: symbols.entityScope,
+    dt: document.model.time?.integration?.dt ?? 1,
+    extensions,
+  };
+}
+
+function warnOfUnreadParams({ problems }: ModelSetup, { spec, path, from, to }: Connection): void {
+  if (Object.keys(spec.params ?? {}).length === 0 || problems.hasErrorAt(path)) return;
+  const ignores = (end: ComponentSetup | undefined): boolean =>
+    end?.type.behaviour !== undefined && !end.type.behaviour.readsConnectionParams;
+  if (!ignores(from) || !ignores(to)) return;
+  const message = `neither end of \`${spec.from}\` to \`${spec.to}\` reads connection params, so these have no effect`;
+  problems.warn("connection-params", [...path, "params"], message, "remove them, or move them to `metadata`");
+}
+
+function refuseToRun(): never {
+  throw new Error("its library is a definition without code");
+}

@@ -1,0 +1,130 @@
+import type { Limits } from "../document/limits.ts";
+import type { Path, Problems } from "../document/problems.ts";
+import type { ComponentSpec, ConnectionSpec, OsdlDocument, ValueSpec } from "../document/types.ts";
+import type { ValuePlan } from "../kernel/value-plan.ts";
+import type { ComponentType } from "./library.ts";
+import { NO_ATTRIBUTES, type Scope, Symbols } from "./symbols.ts";
+import { ValueResolver } from "./values.ts";
+
+/** A connection as seen during preparation. An end is absent if its component is unknown or has errors. */
+export interface Connection {
+  readonly spec: ConnectionSpec;
+  readonly path: Path;
+  readonly from: ComponentSetup | undefined;
+  readonly fromPort: string;
+  readonly to: ComponentSetup | undefined;
+  readonly toPort: string;
+}
+
+/** A place within a component's params: one property, or a path. */
+export type Place = string | Path;
+
+/** The whole model while it is being prepared. */
+export class ModelSetup {
+  readonly symbols: Symbols;
+  readonly values: ValueResolver;
+  /** The components that passed validation, by id and in document order. */
+  readonly components = new Map<string, ComponentSetup>();
+  readonly connections: Connection[] = [];
+  /** The equation of each computed slot. */
+  readonly equations = new Map<number, ValuePlan>();
+  private readonly services = new Map<unknown, unknown>();
+
+  constructor(
+    readonly document: OsdlDocument,
+    readonly problems: Problems,
+    readonly limits: Limits,
+  ) {
+    this.symbols = new Symbols(problems);
+    this.values = new ValueResolver(this.symbols, problems, limits.nesting);
+  }
+
+  /** The model's one instance of a class, in which a library's components gather what its whole-model step needs. */
+  shared<Service>(service: new (model: ModelSetup) => Service): Service {
+    if (!this.services.has(service)) this.services.set(service, new service(this));
+    return this.services.get(service) as Service;
+  }
+}
+
+/** One component while it is being prepared: resolves its values, shows its connections, and takes its problems. */
+export class ComponentSetup {
+  readonly id: string;
+  readonly path: Path;
+  /** @internal */
+  readonly connections: Connection[] = [];
+
+  constructor(
+    readonly model: ModelSetup,
+    readonly spec: ComponentSpec,
+    readonly index: number,
+    readonly type: ComponentType,
+  ) {
+    this.id = spec.id;
+    this.path = ["model", "components", index];
+  }
+
+  /** The scope for a value that is evaluated for an entity. */
+  get entityScope(): Scope {
+    return this.model.symbols.entityScope;
+  }
+
+  /** @internal The type's behaviour knows their shape. */
+  get params(): never {
+    return (this.spec.params ?? {}) as never;
+  }
+
+  get canBlock(): boolean {
+    return this.type.behaviour?.canBlock?.(this.params) === true;
+  }
+
+  /** Resolves the numeric value found at `place` in the params. */
+  number(spec: ValueSpec, place: Place, scope = NO_ATTRIBUTES): ValuePlan {
+    return this.model.values.number(spec, this.pathOf(place), scope);
+  }
+
+  /** Resolves a value that may also be a boolean or a string. */
+  value(spec: ValueSpec, place: Place, scope = NO_ATTRIBUTES): ValuePlan {
+    return this.model.values.value(spec, this.pathOf(place), scope);
+  }
+
+  /** Resolves an expression that the params give as a bare string. */
+  expression(source: string, place: Place, scope = NO_ATTRIBUTES): ValuePlan {
+    return this.model.values.expression(source, this.pathOf(place), scope);
+  }
+
+  /** The slot of one of this component's state variables. */
+  slotOf(state: string): number {
+    const slot = this.model.symbols.slotsByName.get(`${this.id}.${state}`);
+    if (slot === undefined) throw new Error(`${this.spec.type} declares no state "${state}"`);
+    return slot;
+  }
+
+  /** Gives the equation of state that the definition marks as computed. */
+  compute(state: string, equation: ValuePlan): void {
+    this.model.equations.set(this.slotOf(state), equation);
+  }
+
+  /** The connections that leave a port, in document order. */
+  outgoing(port: string): Connection[] {
+    return this.connections.filter((connection) => connection.from === this && connection.fromPort === port);
+  }
+
+  /** The connections that reach a port, in document order. */
+  incoming(port: string): Connection[] {
+    return this.connections.filter((connection) => connection.to === this && connection.toPort === port);
+  }
+
+  error(code: string, place: Place, message: string, fix?: string): void {
+    this.model.problems.error(code, this.pathOf(place), message, fix);
+  }
+
+  warn(code: string, place: Place, message: string, fix?: string): void {
+    this.model.problems.warn(code, this.pathOf(place), message, fix);
+  }
+
+  /** The path in the document of a place in the params. The empty place is the component itself. */
+  pathOf(place: Place): Path {
+    if (typeof place === "string") return [...this.path, "params", place];
+    return place.length === 0 ? this.path : [...this.path, "params", ...place];
+  }
+}

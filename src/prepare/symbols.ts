@@ -1,0 +1,149 @@
+import type { Path, Problems } from "../document/problems.ts";
+import { didYouMean } from "../document/suggest.ts";
+import type { Marks, ParameterSpec, StateType } from "../document/types.ts";
+import type { Reference, SlotReference, Tree } from "../expression/tree.ts";
+import { KERNEL } from "../kernel/activity.ts";
+import type { SlotPlan } from "../kernel/plan.ts";
+
+/** The attributes that an expression may name, each with its column. */
+export type Scope = ReadonlyMap<string, number>;
+
+export const NO_ATTRIBUTES: Scope = new Map();
+
+/** Stands in for a name that could not be resolved. A model with one is never run. */
+const UNRESOLVED = { kind: "number", value: Number.NaN } as const;
+
+/** Every name that a model declares, and what a name in a value refers to. */
+export class Symbols {
+  readonly slots: SlotPlan[] = [{ name: "time()", type: "number", owner: KERNEL }];
+  readonly slotsByName = new Map<string, number>();
+  /** The attributes that any component gives to entities. */
+  readonly entityScope = new Map<string, number>();
+  /** Set when a component that declares attributes has errors, so that its attributes are unknown. */
+  hasUnknownAttributes = false;
+  private readonly parameters: string[] = [];
+  /** The state ids of each component; undefined where errors leave them unknown. */
+  private readonly stateIds = new Map<string, readonly string[] | undefined>();
+
+  constructor(private readonly problems: Problems) {}
+
+  addParameter({ name, type = "number" }: ParameterSpec): void {
+    this.parameters.push(name);
+    this.addSlot({ name, type, owner: KERNEL });
+  }
+
+  addComponent(id: string, owner: number, state: readonly { id: string; type: StateType }[], marks: Marks): void {
+    this.stateIds.set(
+      id,
+      state.map((variable) => variable.id),
+    );
+    for (const variable of state) {
+      const [family] = variable.id.split(".", 1);
+      this.addSlot({
+        name: `${id}.${variable.id}`,
+        type: variable.type,
+        owner,
+        zeroUntilPublished: marks.zeroUntilPublished === true,
+        perEntity: marks.perEntityState?.includes(family) === true,
+        continuous: marks.continuousState?.includes(family) === true,
+        writable: marks.writableState?.includes(family) === true,
+        computed: marks.computedState?.includes(family) === true,
+      });
+    }
+  }
+
+  /** A component whose state is unknown. Paths into it raise no further problems. */
+  addOpaqueComponent(id: string): void {
+    if (!this.stateIds.has(id)) this.stateIds.set(id, undefined);
+  }
+
+  addAttribute(name: string): number {
+    if (!this.entityScope.has(name)) this.entityScope.set(name, this.entityScope.size);
+    return this.entityScope.get(name) as number;
+  }
+
+  /** The slot of a parameter. Reports one that does not exist. */
+  parameter(name: string, path: Path): number | undefined {
+    const slot = this.slotsByName.get(name);
+    if (slot !== undefined) return slot;
+    const fix = didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
+    this.problems.error("unknown-parameter", path, `no parameter \`${name}\``, fix);
+    return undefined;
+  }
+
+  /** The slot of a state path. Reports one that does not exist. */
+  state(name: string, path: Path): number | undefined {
+    const slot = this.slotsByName.get(name);
+    if (slot !== undefined) return slot;
+    const [id] = name.split(".", 1);
+    const variable = name.slice(id.length + 1);
+    const ids = this.stateIds.get(id);
+    if (!this.stateIds.has(id)) {
+      const fix = this.subtractionHint(name) ?? didYouMean(id, this.stateIds.keys());
+      this.problems.error("unknown-component", path, `\`${name}\`: no component \`${id}\``, fix);
+    } else if (ids) {
+      const fix = this.subtractionHint(name) ?? didYouMean(variable, ids) ?? listOfState(ids);
+      this.problems.error("unknown-state", path, `\`${name}\`: \`${id}\` has no state \`${variable}\``, fix);
+    }
+    return undefined;
+  }
+
+  /** What a name in an expression reads: an attribute, else a parameter; or with a dot, a state variable. */
+  resolve(name: string, scope: Scope, path: Path): Tree<Reference> {
+    if (name.includes(".")) {
+      const slot = this.state(name, path);
+      return slot === undefined ? UNRESOLVED : this.reference(slot);
+    }
+    const slot = this.slotsByName.get(name);
+    const column = scope.get(name);
+    const parameter = slot === undefined ? undefined : this.reference(slot);
+    if (column !== undefined) return { kind: "attribute", name, column, fallback: parameter };
+    if (parameter?.reading === "text") this.refuseString(name, path);
+    if (parameter) return parameter;
+    if (scope !== this.entityScope || !this.hasUnknownAttributes) {
+      const what = scope === NO_ATTRIBUTES ? "parameter" : "attribute or parameter";
+      this.problems.error("unknown-name", path, `no ${what} \`${name}\``, this.hintForName(name, scope));
+    }
+    return UNRESOLVED;
+  }
+
+  reference(slot: number): SlotReference {
+    const { name, type, owner, computed, zeroUntilPublished } = this.slots[slot];
+    let reading: SlotReference["reading"] = zeroUntilPublished ? "zero" : "optional";
+    if (owner === KERNEL) reading = "present";
+    if (computed) reading = "computed";
+    return { kind: "slot", name, slot, reading: type === "string" ? "text" : reading };
+  }
+
+  refuseString(parameter: string, path: Path): void {
+    this.problems.error("not-numeric", path, `the parameter \`${parameter}\` is a string, and a number is needed here`);
+  }
+
+  private addSlot(slot: SlotPlan): void {
+    this.slotsByName.set(slot.name, this.slots.push(slot) - 1);
+  }
+
+  private hintForName(name: string, scope: Scope): string {
+    if (name === "time") return "the clock is `time()`";
+    const state = this.stateIds.get(name);
+    if (state?.length) return `\`${name}\` is a component; name its state, as in \`${name}.${state[0]}\``;
+    if (this.entityScope.has(name)) return "it is an entity attribute, and no such entity is in scope here";
+    const suggestion = this.subtractionHint(name, scope) ?? didYouMean(name, scope.keys());
+    return suggestion ?? didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
+  }
+
+  private subtractionHint(name: string, scope = NO_ATTRIBUTES): string | undefined {
+    const hyphen = name.indexOf("-");
+    const left = name.slice(0, hyphen);
+    if (hyphen < 0 || !(this.slotsByName.has(left) || scope.has(left))) return undefined;
+    return `a name may contain \`-\`; to subtract, write \`${left} - ${name.slice(hyphen + 1)}\``;
+  }
+}
+
+function listOfState(ids: readonly string[]): string {
+  if (ids.length === 0) return "it has no state";
+  return `it has ${ids
+    .slice(0, 12)
+    .map((id) => `\`${id}\``)
+    .join(", ")}${ids.length > 12 ? " and more" : ""}`;
+}

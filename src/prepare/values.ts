@@ -1,0 +1,119 @@
+import type { Path, Problems } from "../document/problems.ts";
+import type { DistributionSpec, ScalarValue, ValueSpec } from "../document/types.ts";
+import { EvaluationError } from "../expression/code.ts";
+import { Expression } from "../expression/expression.ts";
+import { ExpressionSyntaxError, parseExpression } from "../expression/parse.ts";
+import { type Reference, resolveNames, type Tree } from "../expression/tree.ts";
+import { domainErrorOf } from "../kernel/value.ts";
+import type { ScalarPlan, ValuePlan } from "../kernel/value-plan.ts";
+import { distributions } from "../random/distributions.ts";
+import type { Scope, Symbols } from "./symbols.ts";
+
+/** Stands in for a value that has a problem. A model with one is never run. */
+const FAULTY: ScalarPlan = { kind: "parameter", slot: 0 };
+const NOTHING = new Float64Array(0);
+
+/** Turns the values of a document into plans, and reports what is wrong with them. */
+export class ValueResolver {
+  constructor(
+    private readonly symbols: Symbols,
+    private readonly problems: Problems,
+    private readonly maxNesting: number,
+  ) {}
+
+  /** A value of any type. */
+  value(spec: ValueSpec, path: Path, scope: Scope): ValuePlan {
+    if (typeof spec !== "object") return { kind: "literal", value: spec };
+    if ("dist" in spec) return this.distribution(spec, path, scope);
+    if ("expr" in spec) return this.expression(spec.expr, [...path, "expr"], scope);
+    const slot = this.symbols.parameter(spec.param, [...path, "param"]);
+    return slot === undefined ? FAULTY : { kind: "parameter", slot };
+  }
+
+  /** A value that must be a number. Booleans count as 1 and 0. */
+  number(spec: ValueSpec, path: Path, scope: Scope): ValuePlan {
+    const plan = this.value(spec, path, scope);
+    if (plan.kind === "parameter" && this.symbols.slots[plan.slot].type === "string") {
+      this.symbols.refuseString(this.symbols.slots[plan.slot].name, [...path, "param"]);
+    }
+    const choices = plan.kind === "discrete" ? plan.choices : plan.kind === "literal" ? [plan.value] : [];
+    const index = choices.findIndex((choice) => typeof choice === "string");
+    if (index >= 0) {
+      const place = plan.kind === "discrete" ? [...path, "values", index, "value"] : path;
+      this.problems.error(
+        "not-numeric",
+        place,
+        `${JSON.stringify(choices[index])} is a string, and a number is needed here`,
+      );
+    }
+    return plan;
+  }
+
+  expression(source: string, path: Path, scope: Scope): ScalarPlan {
+    try {
+      const resolved = new Map<string, Tree<Reference>>();
+      const tree = resolveNames(parseExpression(source, this.maxNesting), (name) => {
+        const reference = resolved.get(name) ?? this.symbols.resolve(name, scope, path);
+        resolved.set(name, reference);
+        return reference;
+      });
+      if ([...resolved.values()].some((reference) => reference.kind === "number")) return FAULTY;
+      return tree.kind === "number"
+        ? { kind: "literal", value: tree.value }
+        : { kind: "expression", expression: new Expression(source, tree) };
+    } catch (error) {
+      if (!(error instanceof ExpressionSyntaxError)) throw error;
+      this.problems.error(error.code, path, error.message, error.fix);
+      return FAULTY;
+    }
+  }
+
+  /** Checks the references in params that no behaviour will read: the type has no code, or the params have other errors. */
+  checkLoosely(params: unknown, path: Path): void {
+    if (typeof params !== "object" || params === null) return;
+    const [only, ...others] = Object.entries(params);
+    if (only && others.length === 0 && typeof only[1] === "string" && !this.problems.hasErrorAt(path)) {
+      if (only[0] === "expr" || only[0] === "param") this.value(params as ValueSpec, path, this.symbols.entityScope);
+    } else for (const [key, value] of Object.entries(params)) this.checkLoosely(value, [...path, key]);
+  }
+
+  private distribution(spec: DistributionSpec, path: Path, scope: Scope): ValuePlan {
+    if (spec.dist === "empirical") return { kind: "empirical", choices: spec.samples, operands: [] };
+    const operand = (value: ScalarValue, ...at: Path): ScalarPlan =>
+      this.number(value, [...path, ...at], scope) as ScalarPlan;
+    if (spec.dist === "constant") return operand(spec.value, "value");
+    let plan: ValuePlan;
+    if (spec.dist === "discrete") {
+      const operands = spec.values.map(({ weight = 1 }, index) => operand(weight, "values", index, "weight"));
+      plan = { kind: "discrete", choices: spec.values.map(({ value }) => value), operands };
+    } else {
+      const distribution = distributions[spec.dist];
+      const given = spec as unknown as Record<string, ScalarValue>;
+      plan = {
+        kind: "distribution",
+        distribution,
+        operands: distribution.arguments.map((name) => operand(given[name], name)),
+      };
+    }
+    const constants = plan.operands.map((each) => this.constantOf(each, path));
+    if (constants.every((constant) => constant !== undefined)) {
+      const error = domainErrorOf(plan, Float64Array.from(constants));
+      if (error) this.problems.error("distribution-domain", path, error);
+    }
+    return plan;
+  }
+
+  private constantOf(plan: ScalarPlan, path: Path): number | undefined {
+    if (plan.kind === "literal") return Number(plan.value);
+    if (plan.kind === "parameter") return undefined;
+    const { expression } = plan;
+    if (expression.slots.length > 0 || expression.readsTime || expression.readsAttributes) return undefined;
+    try {
+      return expression.evaluate(NOTHING, NOTHING, 0, Number);
+    } catch (error) {
+      if (!(error instanceof EvaluationError)) throw error;
+      this.problems.error("distribution-domain", path, error.message);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { EvaluationError } from "../expression/code.ts";
+import { KERNEL } from "../kernel/activity.ts";
+import type { BudgetExceeded } from "../kernel/budgets.ts";
+import type { Diagnostic } from "../kernel/diagnostic.ts";
+import type { Kernel } from "../kernel/kernel.ts";
+import type { Route } from "../kernel/ports.ts";
+
+/** How many blocked connections a diagnostic lists. */
+const MOST_ROUTES_NAMED = 5;
+
+/** Puts what was thrown down to the callback that was running. */
+export function failureOf(kernel: Kernel, error: unknown): Diagnostic {
+  const cause = error instanceof Error ? error.message : String(error);
+  const { component, operation } = kernel.activity;
+  const time = kernel.now;
+  if (component === KERNEL) {
+    return { code: error instanceof EvaluationError ? "expression.error" : "kernel.runtime", message: cause, time };
+  }
+  const { id, type } = kernel.plan.components[component];
+  const message = `component "${id}" (${type}) ${operation} at simulation time ${time}: ${cause}`;
+  return { code: "component.failure", message, source: id, operation, time };
+}
+
+export function overrunOf(kernel: Kernel, error: BudgetExceeded): Diagnostic {
+  const component = kernel.plan.components[error.component ?? kernel.activity.component];
+  const time = kernel.now;
+  const subject = component ? `component "${component.id}" (${component.type})` : "the run";
+  const message = `${subject} at simulation time ${time}: ${error.message}`;
+  return { code: "budget.exceeded", message, ...(component && { source: component.id }), time };
+}
+
+/** Says so if entities are blocked and nothing is left that could free them. */
+export function standstillOf(kernel: Kernel): Diagnostic | undefined {
+  const counts = new Map<Route, number>();
+  if (kernel.boundaries.exist && kernel.watches.exist) return undefined;
+  for (const owner of kernel.calendar.owners()) if (owner !== KERNEL) return undefined;
+  for (const entity of kernel.escrow.blockedEntities()) {
+    const route = kernel.escrow.routeOf(entity);
+    counts.set(route, (counts.get(route) ?? 0) + 1);
+  }
+  if (counts.size === 0) return undefined;
+  const routes = [...counts].map(([{ sender, receiver }, count]) => `${count} from ${sender.id} at ${receiver.id}`);
+  const more = routes.length > MOST_ROUTES_NAMED ? `, and at ${routes.length - MOST_ROUTES_NAMED} more places` : "";
+  const message = `the run went quiet with entities still blocked: ${routes.slice(0, MOST_ROUTES_NAMED).join(", ")}${more}`;
+  const [first] = counts.keys();
+  return { code: "run.blocked", message, source: first.receiver.id, time: kernel.now };
+}

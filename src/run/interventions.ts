@@ -1,0 +1,115 @@
+import { parameterProblem } from "../document/check.ts";
+import type { Scalar } from "../document/types.ts";
+import type { Payload } from "../kernel/component.ts";
+import type { Kernel } from "../kernel/kernel.ts";
+import { deliverMessage, deliverValue, immutableCopy, isScalar } from "../kernel/signals.ts";
+import type { Model } from "../prepare/model.ts";
+
+/** Something that the host does to a run from outside. */
+export type Intervention =
+  | { readonly kind: "parameter"; readonly name: string; readonly value: Scalar }
+  /** `port` is `<component>.<port>`; `value` is a message's payload or a value port's scalar. */
+  | { readonly kind: "input"; readonly port: string; readonly value: Payload | Scalar; readonly time: number };
+
+/** An intervention that a run admitted, with the moment at which it did. */
+export type Admitted = Intervention & {
+  /** Counts from 1. */
+  readonly ordinal: number;
+  /** How many entries had been dispatched, counting one under way. */
+  readonly step: number;
+  /** Whether it was made before the start or during a dispatch, and so applied just after it. */
+  readonly queued: boolean;
+};
+
+/** All that a run admitted, in order. Replaying it repeats the run exactly. */
+export type Transcript = readonly Admitted[];
+
+/** Checks, records and applies interventions. */
+export class Interventions {
+  readonly transcript: Admitted[] = [];
+  private applied = 0;
+  /** Last first. */
+  private readonly toReplay: Admitted[];
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly model: Model,
+    replay: Transcript = [],
+  ) {
+    this.toReplay = replay.toReversed();
+  }
+
+  get nextReplayStep(): number {
+    return this.toReplay.at(-1)?.step ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Admits the next intervention to replay if it belongs to this moment, with those queued behind it. */
+  replay(step: number, queued: boolean): boolean {
+    const { toReplay } = this;
+    if (this.nextReplayStep !== step || toReplay.at(-1)?.queued !== queued) return false;
+    do {
+      const next = toReplay.pop() as Admitted;
+      this.admit(next, step, next.queued);
+    } while (this.nextReplayStep === step && toReplay.at(-1)?.queued);
+    return true;
+  }
+
+  get arePending(): boolean {
+    return this.applied < this.transcript.length;
+  }
+
+  /** Throws a `RangeError`, and changes nothing, if the run cannot admit it. */
+  admit(intervention: Intervention, step: number, queued: boolean): void {
+    const refusal =
+      intervention.kind === "parameter" ? this.refuseParameter(intervention) : this.refuseInput(intervention);
+    if (refusal) throw new RangeError(refusal);
+    const value = typeof intervention.value === "object" ? immutableCopy(intervention.value) : intervention.value;
+    this.transcript.push(
+      Object.freeze({ ...intervention, value, ordinal: this.transcript.length + 1, step, queued }) as Admitted,
+    );
+    this.kernel.activity.needsAttention = true;
+  }
+
+  /** Applies what has been admitted, and whatever listeners add meanwhile. */
+  apply(): void {
+    const { kernel, transcript } = this;
+    while (this.applied < transcript.length) {
+      const next = transcript[this.applied++];
+      if (next.kind === "parameter") kernel.setParameter(next.name, next.value);
+      else this.schedule(next.port, next.value, next.time);
+    }
+  }
+
+  private schedule(name: string, value: Payload | Scalar, time: number): void {
+    const { kernel } = this;
+    const [id, port] = name.split(".");
+    const target = kernel.plan.componentsById.get(id) as number;
+    kernel.schedule(time, () =>
+      typeof value === "object"
+        ? deliverMessage(kernel, target, port, value)
+        : deliverValue(kernel, target, port, value),
+    );
+  }
+
+  private refuseParameter({ name, value }: Intervention & { kind: "parameter" }): string | undefined {
+    const parameter = this.model.document.model.parameters?.find((candidate) => candidate.name === name);
+    if (!parameter) return `the model has no parameter \`${name}\``;
+    return isScalar(value) ? parameterProblem(parameter, value) : `\`${name}\` cannot be ${value}`;
+  }
+
+  private refuseInput({ port: name, value, time }: Intervention & { kind: "input" }): string | undefined {
+    const { plan, now } = this.kernel;
+    const [id] = name.split(".");
+    const component = plan.components[plan.componentsById.get(id) ?? -1];
+    const port = component?.ports.find((candidate) => `${id}.${candidate.id}` === name);
+    if (port?.direction !== "in" || !component.externalPorts.includes(port.id))
+      return `\`${name}\` is not an external port`;
+    if (!Number.isFinite(time) || time < now) return `input cannot be due at ${time} when the time is ${now}`;
+    if (port.kind === "value")
+      return isScalar(value) ? undefined : `\`${name}\` takes a finite number, a boolean or a string`;
+    const isPayload = typeof value === "object" && value !== null && !Array.isArray(value);
+    return port.kind === "message" && isPayload
+      ? undefined
+      : `\`${name}\` takes only messages, whose payload is an object`;
+  }
+}

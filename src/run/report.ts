@@ -1,0 +1,30 @@
+import type { Results } from "../document/types.ts";
+import type { CompletionReason } from "../kernel/component.ts";
+import type { Diagnostic } from "../kernel/diagnostic.ts";
+import type { RunEvent } from "../kernel/events.ts";
+import type { Tallies } from "../recording/recorders.ts";
+import type { Transcript } from "./interventions.ts";
+
+export type { Diagnostic };
+
+export type AbortReason = "budgetExceeded" | "cancelled";
+
+/** How a run ended, and what it recorded. Plain data. */
+export interface RunReport {
+  readonly replication: number;
+  /** The run's own seed, which with its scenario is enough to repeat it. */
+  readonly seed: number;
+  readonly status: "completed" | "failed" | "aborted";
+  /** Absent for a failure, whose cause is the last diagnostic. */
+  readonly reason?: CompletionReason | AbortReason;
+  readonly finalTime: number;
+  /** Null unless the run completed. */
+  readonly results: Results | null;
+  /** Statistics over entities, for each summarised output that is published once per entity. */
+  readonly tallies: Tallies;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Present if the run was asked to keep its trace. */
+  readonly trace?: readonly RunEvent[];
+  /** Present if the run had any external input or parameter change. */
+  readonly transcript?: Transcript;
+}

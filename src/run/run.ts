@@ -1,0 +1,304 @@
+import type { Scalar } from "../document/types.ts";
+import { TIME_SLOT } from "../expression/tree.ts";
+import { HANDLE, KERNEL } from "../kernel/activity.ts";
+import { BudgetExceeded, type Budgets, budgetNamed, defaultBudgets } from "../kernel/budgets.ts";
+import type { CompletionReason, Hooks, Payload } from "../kernel/component.ts";
+import { Dispatcher } from "../kernel/dispatcher.ts";
+import { type EventFilter, type EventListener, ListenerError, type RunEvent } from "../kernel/events.ts";
+import { Kernel } from "../kernel/kernel.ts";
+import type { Value } from "../kernel/value.ts";
+import type { Experiment } from "../prepare/experiment.ts";
+import { Stream } from "../random/stream.ts";
+import { Recorders } from "../recording/recorders.ts";
+import { failureOf, overrunOf, standstillOf } from "./diagnostics.ts";
+import { type Intervention, Interventions, type Transcript } from "./interventions.ts";
+import type { RunReport } from "./report.ts";
+
+export interface RunOptions {
+  /** Counts from 0. */
+  readonly scenario?: number;
+  /** Counts from 1. */
+  readonly replication?: number;
+  /** The run's own seed, in place of the one that the experiment gives this replication. */
+  readonly seed?: number;
+  /** Keeps the events, or those that pass a filter, in the report. */
+  readonly trace?: boolean | EventFilter;
+  readonly budgets?: Partial<Budgets>;
+  /** The transcript of an earlier run, to be applied at the same moments. */
+  readonly replay?: Transcript;
+}
+
+type Outcome = Pick<RunReport, "status" | "reason" | "results" | "tallies">;
+
+/**
+ * One replication of one scenario. It starts when it is first advanced, so subscribe before that.
+ * The methods that advance it return its report once it has ended, however it ended; they throw only what a listener threw.
+ */
+export class Run {
+  private readonly kernel: Kernel;
+  private readonly dispatcher: Dispatcher;
+  private readonly recorders: Recorders;
+  private readonly interventions: Interventions;
+  private readonly stopWhen: Value | undefined;
+  private readonly trace: RunEvent[] | undefined;
+  private hasStarted = false;
+  private isBusy = false;
+  private isCancelled = false;
+  private stopReason: CompletionReason | undefined = undefined;
+  private percentReported = 0;
+  private finalReport: RunReport | undefined = undefined;
+
+  constructor(experiment: Experiment, options: RunOptions = {}) {
+    const { scenario = 0, replication = 1, seed = experiment.seedOf(scenario, replication) } = options;
+    if (!Number.isInteger(replication) || replication < 1)
+      throw new RangeError(`replications count from 1, not ${replication}`);
+    if (!Number.isSafeInteger(seed) || seed < 0)
+      throw new RangeError(`a seed is a whole number below 2^53, not ${seed}`);
+    const { model, spec, observation } = experiment;
+    const kernel = new Kernel(model.plan, {
+      identity: { experiment: spec.name, replication, scenario },
+      seed,
+      duration: spec.duration,
+      warmup: spec.warmup ?? 0,
+      parameters: experiment.scenario(scenario).parameters,
+      budgets: options.budgets ? { ...defaultBudgets, ...options.budgets } : defaultBudgets,
+      limits: model.limits,
+    });
+    this.kernel = kernel;
+    this.dispatcher = new Dispatcher(kernel, () => this.afterDispatch());
+    this.recorders = new Recorders(kernel, observation.outputs);
+    this.interventions = new Interventions(kernel, model, options.replay);
+    const { stopWhen } = observation;
+    this.stopWhen = stopWhen && kernel.createValue(stopWhen, kernel.entities.attributes, new Stream(seed, "stopWhen"));
+    const trace: RunEvent[] | undefined = options.trace ? [] : undefined;
+    this.trace = trace;
+    if (trace) this.subscribe((event) => trace.push(event), options.trace === true ? {} : options.trace || {});
+  }
+
+  /** The simulation clock. */
+  get time(): number {
+    return this.kernel.now;
+  }
+
+  /** Absent until the run has ended. */
+  get report(): RunReport | undefined {
+    return this.finalReport;
+  }
+
+  /** When the next step happens; absent if that step would end the run. Reading it starts the run. */
+  get nextEventTime(): number | undefined {
+    this.control(() => undefined);
+    if (this.finalReport) return undefined;
+    const time = this.dispatcher.nextTime;
+    return time <= this.kernel.settings.duration ? time : undefined;
+  }
+
+  /** The present value of a state path or a parameter; absent if it has not been published. */
+  read(name: string): Scalar | undefined {
+    const cell = this.kernel.state.find(name);
+    if (!cell) throw new RangeError(`the model has no state or parameter \`${name}\``);
+    return cell.scalar;
+  }
+
+  /** Listens to the events that pass `filter`. This never changes the results. Returns the function that ends it. */
+  subscribe(listener: EventListener, filter?: EventFilter): () => void {
+    return this.kernel.events.subscribe(listener, filter);
+  }
+
+  /** Calls the host at the start and at the end of the warm-up. */
+  hook(hooks: Hooks): void {
+    this.kernel.hook(hooks);
+  }
+
+  /** Dispatches one calendar entry, or ends the run if none is left within its duration. */
+  step(): RunReport | undefined {
+    return this.advance(1);
+  }
+
+  /** Runs to the end. */
+  run(): RunReport {
+    return this.advance(Number.POSITIVE_INFINITY) as RunReport;
+  }
+
+  /** Dispatches everything due at or before `time`, and ends the run if nothing is then left within its duration. */
+  runThrough(time: number): RunReport | undefined {
+    return this.advance(Number.POSITIVE_INFINITY, time);
+  }
+
+  /** Does about `steps` steps' worth of work, and none due after `through`. For hosts that must stay responsive. */
+  advance(steps: number, through = Number.POSITIVE_INFINITY): RunReport | undefined {
+    if (Number.isNaN(through)) throw new RangeError("cannot run through the time NaN");
+    this.control(() => this.dispatch(steps, through));
+    return this.finalReport;
+  }
+
+  /** Changes a parameter: at once between steps, and otherwise after the start or the present dispatch. */
+  setParameter(name: string, value: Scalar): void {
+    this.intervene({ kind: "parameter", name, value });
+  }
+
+  /** Sends a message or a value to an external port, such as `gate.open`. Throws, and changes nothing, if it is refused. */
+  input(port: string, value: Payload | Scalar, time = this.time): void {
+    this.intervene({ kind: "input", port, value, time });
+  }
+
+  /** Completes the run, with its results so far and the reason `requested`: at once, or after the present dispatch. */
+  stop(): RunReport | undefined {
+    this.kernel.requestStop();
+    if (!this.isBusy) this.control(() => this.complete("requested"));
+    return this.finalReport;
+  }
+
+  /** Aborts the run: at once, or after the present dispatch. */
+  cancel(): RunReport | undefined {
+    this.isCancelled = true;
+    this.kernel.activity.needsAttention = true;
+    if (!this.isBusy) this.control(() => undefined);
+    return this.finalReport;
+  }
+
+  /** The one way in: starts the run if need be, and turns whatever is thrown into a report. */
+  private control(action: () => void): void {
+    if (this.isBusy) throw new Error("a run cannot be advanced from inside one of its own listeners");
+    if (this.finalReport) return;
+    this.isBusy = true;
+    try {
+      if (!this.hasStarted) this.start();
+      if (!this.isCancelled) action();
+      if (this.isCancelled && !this.finalReport) this.abort("cancelled");
+    } catch (error) {
+      this.fail(error);
+    } finally {
+      this.isBusy = false;
+    }
+  }
+
+  private start(): void {
+    const { kernel } = this;
+    const { duration, seed } = kernel.settings;
+    this.hasStarted = true;
+    this.interventions.replay(0, true);
+    kernel.events.emit("sim.started", "kernel", { model: kernel.plan.name, duration, seed });
+    kernel.start();
+    this.interventions.apply();
+    this.recorders.start();
+    kernel.activity.needsAttention = true;
+  }
+
+  private dispatch(steps: number, through: number): void {
+    const { dispatcher, interventions } = this;
+    const { duration } = this.kernel.settings;
+    let left = steps;
+    while (!this.isCancelled && !this.stopReason) {
+      while (interventions.replay(dispatcher.steps, false)) this.settle();
+      if (left <= 0) return;
+      const next = dispatcher.nextTime;
+      if (next > duration) this.stopReason = this.reachEnd(next);
+      else if (next > through) return;
+      else {
+        const isReplaying = interventions.replay(dispatcher.steps + 1, true);
+        const beforeReplay = Math.max(interventions.nextReplayStep - dispatcher.steps - 1, 1);
+        left -= dispatcher.runSlice(Math.min(through, duration), isReplaying ? 1 : Math.min(left, beforeReplay));
+        this.checkTraceLength();
+      }
+    }
+    if (this.stopReason && !this.isCancelled) this.complete(this.stopReason);
+  }
+
+  /** Returns whether the run goes on. */
+  private afterDispatch(): boolean {
+    const { kernel, stopWhen } = this;
+    const { activity, events } = kernel;
+    const lastCallback = activity.component;
+    this.settle();
+    if (events.isActive) this.reportProgress();
+    activity.enter(KERNEL, HANDLE);
+    if (stopWhen && stopWhen.sample() !== 0) this.stopReason = "condition";
+    else if (kernel.isStopRequested) this.stopReason = "requested";
+    // A budget that runs out names the component that was last at work.
+    activity.enter(lastCallback, HANDLE);
+    activity.needsAttention =
+      events.isActive || stopWhen !== undefined || kernel.watches.hasDue || this.interventions.arePending;
+    return !this.stopReason && !this.isCancelled;
+  }
+
+  private settle(): void {
+    this.interventions.apply();
+    this.kernel.watches.reevaluate();
+  }
+
+  private reportProgress(): void {
+    const progress = this.time / this.kernel.settings.duration;
+    const percent = Math.floor(progress * 100);
+    if (percent <= this.percentReported) return;
+    this.percentReported = percent;
+    this.kernel.events.emit("sim.progress", "kernel", { progress });
+  }
+
+  private checkTraceLength(): void {
+    const { budgets } = this.kernel.settings;
+    if (!this.trace || this.trace.length <= budgets.tracedEvents) return;
+    throw new BudgetExceeded(
+      `the trace is too long to keep; subscribe to the events instead (${budgetNamed(budgets, "tracedEvents")})`,
+      KERNEL,
+    );
+  }
+
+  private intervene(intervention: Intervention): void {
+    if (this.finalReport) throw new Error("the run has ended");
+    const isQueued = this.isBusy || !this.hasStarted;
+    this.interventions.admit(intervention, this.dispatcher.steps, isQueued);
+    if (!isQueued) this.control(() => this.settle());
+  }
+
+  /** Nothing is left within the duration. */
+  private reachEnd(nextTime: number): CompletionReason {
+    const { kernel } = this;
+    const isQuiescent = nextTime === Number.POSITIVE_INFINITY;
+    if (!isQuiescent) kernel.state.values[TIME_SLOT] = kernel.settings.duration;
+    const standstill = standstillOf(kernel);
+    if (standstill) kernel.diagnostics.push(standstill);
+    return isQuiescent ? "quiescent" : "endTime";
+  }
+
+  private complete(reason: CompletionReason): void {
+    this.kernel.finish(reason);
+    this.end({ status: "completed", reason, ...this.recorders.close() }, "sim.completed", { reason });
+  }
+
+  private abort(reason: "cancelled" | "budgetExceeded"): void {
+    this.end({ status: "aborted", reason, results: null, tallies: {} }, "sim.aborted", { reason });
+  }
+
+  private fail(error: unknown): void {
+    const { kernel } = this;
+    if (error instanceof BudgetExceeded) {
+      kernel.diagnostics.push(overrunOf(kernel, error));
+      this.abort("budgetExceeded");
+    } else if (!this.finalReport) {
+      if (error instanceof ListenerError) kernel.activity.enter(KERNEL, HANDLE);
+      const failure = failureOf(kernel, error);
+      kernel.diagnostics.push(failure);
+      this.end({ status: "failed", results: null, tallies: {} }, "sim.error", { ...failure });
+    }
+    if (error instanceof ListenerError) throw error.cause;
+  }
+
+  private end({ status, reason, results, tallies }: Outcome, type: string, payload: Payload): void {
+    const { settings, diagnostics, events } = this.kernel;
+    const { trace, interventions } = this;
+    this.finalReport = {
+      replication: settings.identity.replication,
+      seed: settings.seed,
+      status,
+      ...(reason && { reason }),
+      finalTime: this.time,
+      results,
+      tallies,
+      diagnostics,
+      ...(trace && { trace }),
+      ...(interventions.transcript.length > 0 && { transcript: interventions.transcript }),
+    };
+    events.emit(type, "kernel", payload);
+  }
+}
