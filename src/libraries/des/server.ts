@@ -1,0 +1,130 @@
+import { closed, ref, Type } from "../../document/schema.ts";
+import type { Component } from "../../kernel/component.ts";
+import type { ComponentContext } from "../../kernel/context.ts";
+import type { Entity } from "../../kernel/entities.ts";
+import type { Input, Output } from "../../kernel/ports.ts";
+import type { StateCell } from "../../kernel/state.ts";
+import type { Timers } from "../../kernel/timers.ts";
+import type { Value } from "../../kernel/value.ts";
+import { defineComponent } from "../../prepare/library.ts";
+import type { ComponentSetup } from "../../prepare/setup.ts";
+import { entrance, exit } from "./ports.ts";
+
+export const server = defineComponent(
+  {
+    name: "server",
+    label: "Server",
+    category: "Process",
+    description:
+      "Serves as many entities at once as its capacity allows, and blocks the rest, so put a queue before it. A finished entity frees its slot at once, even when the next component blocks it.",
+    ports: [entrance, exit],
+    params: closed({
+      serviceTime: ref("numericValue", { description: "How long one service takes. A negative time counts as 0." }),
+      capacity: Type.Optional(
+        ref("scalarValue", {
+          default: 1,
+          description: "How many slots it has: rounded down, and at least 1. An expression is followed as it changes.",
+        }),
+      ),
+    }),
+    state: [
+      { id: "busy", type: "integer", description: "Slots in use." },
+      { id: "utilization", type: "number", description: "The share of slots in use now; its summary is the average." },
+      { id: "held", type: "integer", description: "Finished entities that the next component has blocked." },
+    ],
+    emits: [],
+    metadata: { osdl: { shape: "server", requiredPorts: ["out"], zeroUntilPublished: true } },
+  },
+  {
+    canBlock: () => true,
+    prepare(params, setup) {
+      const serviceTime = setup.number(params.serviceTime, "serviceTime", setup.entityScope);
+      const capacity = setup.number(params.capacity ?? 1, "capacity");
+      warnOfPileUp(setup);
+      return (context) => new Server(context, context.value(serviceTime), context.value(capacity));
+    },
+  },
+);
+
+function warnOfPileUp(setup: ComponentSetup): void {
+  for (const { to, path } of setup.outgoing("out")) {
+    if (!to?.canBlock) continue;
+    const message = `\`${to.id}\` can block, but \`${setup.id}\` keeps serving and piles finished entities up in \`held\``;
+    const fix = "for a finished entity to keep its server until it can move on, use `ops.station`";
+    setup.model.problems.warn("pile-up", path, message, fix);
+  }
+}
+
+class Server implements Component {
+  private readonly timers: Timers;
+  private readonly in: Input;
+  private readonly out: Output;
+  private readonly busy: StateCell;
+  private readonly utilization: StateCell;
+  private readonly held: StateCell;
+  private inService = 0;
+  /** 0 until the capacity is first evaluated. */
+  private slots = 0;
+  /** Whether `slots` holds until the watch says otherwise, as it does when only parameters decide it. */
+  private isSettled = false;
+
+  constructor(
+    context: ComponentContext,
+    private readonly serviceTime: Value,
+    private readonly capacity: Value,
+  ) {
+    this.timers = context.timers;
+    this.in = context.input("in");
+    this.out = context.output("out");
+    this.busy = context.state("busy");
+    this.utilization = context.state("utilization");
+    this.held = context.state("held");
+    context.watch(capacity.plan, () => this.updateCapacity());
+  }
+
+  start(): void {
+    this.busy.publish(0);
+    this.utilization.publish(0);
+    this.held.publish(0);
+  }
+
+  receive(entity: Entity): boolean {
+    if (!this.isSettled) this.updateCapacity();
+    if (this.inService >= this.slots) return false;
+    this.inService++;
+    this.timers.after(Math.max(this.serviceTime.sample(entity), 0), entity);
+    this.publishLoad();
+    return true;
+  }
+
+  timerFired(entity: Entity): void {
+    if (!this.isSettled) this.updateCapacity();
+    this.inService--;
+    this.out.send(entity);
+    this.publishLoad();
+    this.in.reportReady();
+  }
+
+  blocked(): void {
+    this.held.publish(this.held.value + 1);
+  }
+
+  delivered(_transfer: number, wasBlocked: boolean): void {
+    if (wasBlocked) this.held.publish(this.held.value - 1);
+  }
+
+  private updateCapacity(): void {
+    const before = this.slots;
+    this.slots = Math.max(Math.floor(this.capacity.sample()), 1);
+    this.isSettled = this.capacity.isSteady;
+    if (before === 0 || this.slots === before) return;
+    this.publishLoad();
+    if (this.slots > before) this.in.reportReady();
+  }
+
+  private publishLoad(): void {
+    const { inService, slots } = this;
+    this.busy.publish(inService);
+    this.utilization.publish(inService < slots ? inService / slots : 1);
+  }
+}

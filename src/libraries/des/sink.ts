@@ -1,0 +1,38 @@
+import type { Component } from "../../kernel/component.ts";
+import type { ComponentContext } from "../../kernel/context.ts";
+import type { Entity } from "../../kernel/entities.ts";
+import type { StateCell } from "../../kernel/state.ts";
+import { defineComponent } from "../../prepare/library.ts";
+import { entrance } from "./ports.ts";
+
+export const sink = defineComponent(
+  {
+    name: "sink",
+    label: "Sink",
+    category: "Process",
+    description: "Counts entities and removes them from the model.",
+    ports: [entrance],
+    state: [{ id: "count", type: "integer", description: "Entities removed." }],
+    emits: [{ event: "entity.disposed", description: "For each entity removed." }],
+    metadata: { osdl: { shape: "sink", zeroUntilPublished: true } },
+  },
+  { prepare: () => (context) => new Sink(context) },
+);
+
+class Sink implements Component {
+  private readonly count: StateCell;
+
+  constructor(private readonly context: ComponentContext) {
+    this.count = context.state("count");
+  }
+
+  start(): void {
+    this.count.publish(0);
+  }
+
+  receive(entity: Entity): boolean {
+    this.count.publish(this.count.value + 1);
+    this.context.disposeEntity(entity);
+    return true;
+  }
+}

@@ -1,0 +1,3 @@
+import { des } from "./des/index.ts";
+
+export const builtInLibraries = [des] as const;

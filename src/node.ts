@@ -1,0 +1,1 @@
+export { loadLibraries } from "./libraries/modules.ts";
