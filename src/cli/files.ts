@@ -1,0 +1,20 @@
+import { readFileSync, statSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { defaultLimits } from "../document/limits.ts";
+import { UsageError } from "./exit.ts";
+
+/** The text of a file that the user named. */
+export function readText(file: string, maxBytes = defaultLimits.documentBytes): string {
+  try {
+    const { size } = statSync(file);
+    if (size > maxBytes) throw new Error(`it has ${size} bytes, and the limit documentBytes is ${maxBytes}`);
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new UsageError(`cannot read ${file}: ${causeOf(error as NodeJS.ErrnoException)}`);
+  }
+}
+
+function causeOf({ code, errno = 0, message }: NodeJS.ErrnoException): string {
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text; save it as UTF-8";
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
