@@ -1,0 +1,69 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Measurement, Peer } from "./workload.ts";
+
+const python = process.env.PYTHON ?? "python3";
+let yardstickProgram: string | undefined;
+
+/** Runs one measurement in a process of its own. */
+export function execute([program, ...args]: string[]): Measurement {
+  const output = execFileSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+  return JSON.parse(output.trimEnd().split("\n").at(-1) ?? "");
+}
+
+export function engineCommand(workload: string, size: number, mixed: boolean): string[] {
+  const tsx = import.meta.resolve("tsx");
+  return [
+    process.execPath,
+    "--import",
+    tsx,
+    benchFile("measure.ts"),
+    workload,
+    `${size}`,
+    ...(mixed ? ["--mixed"] : []),
+  ];
+}
+
+export function yardstickCommand(args: (string | number)[]): string[] {
+  yardstickProgram ??= compileYardstick();
+  return [yardstickProgram, ...args.map(String)];
+}
+
+type PeerArguments = (size: number) => (string | number)[];
+
+/** A peer that is a Node script in peers/. */
+export function nodePeer(name: string, script: string, scale: number, args: PeerArguments): Peer {
+  return {
+    name,
+    scale,
+    command: (size) => [process.execPath, benchFile(`peers/${script}`), ...args(size).map(String)],
+  };
+}
+
+/** A peer that is a Python script in peers/, and needs the package of its own name. */
+export function pythonPeer(name: string, script: string, scale: number, args: PeerArguments): Peer {
+  return {
+    name,
+    scale,
+    command: (size) => [python, benchFile(`peers/${script}`), ...args(size).map(String)],
+    missing: () =>
+      spawnSync(python, ["-c", `import ${name.toLowerCase()}`]).status === 0
+        ? undefined
+        : `${python} cannot import it; set PYTHON to one that can`,
+  };
+}
+
+function compileYardstick(): string {
+  const folder = mkdtempSync(join(tmpdir(), "osdl-bench-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const program = join(folder, "baseline");
+  execFileSync(process.env.CC ?? "cc", ["-O2", benchFile("baseline.c"), "-o", program, "-lm"]);
+  return program;
+}
+
+function benchFile(path: string): string {
+  return fileURLToPath(new URL(path, import.meta.url));
+}
