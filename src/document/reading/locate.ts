@@ -15,7 +15,7 @@ interface Place {
 }
 
 /** Problems with these codes are about a property's name, not its value. */
-const aboutKeys = ["unknown-property", "unknown-parameter"];
+const aboutKeys = ["schema.unknown", "parameter.unknown"];
 
 export function locateProblems(
   problems: readonly Problem[],
