@@ -1,5 +1,5 @@
 import type { ExperimentSpec, OutputSpec, Results } from "../document/types.ts";
-import type { RunReport } from "./runs.ts";
+import type { RunReport } from "../run/report.ts";
 
 /** One number that a run yields: a statistic of an output's summary, or `final` for its final value. */
 export interface Figure {

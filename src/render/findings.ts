@@ -1,5 +1,5 @@
 import type { ExperimentReport } from "../analysis/report.ts";
-import type { RunReport } from "../analysis/runs.ts";
+import type { RunReport } from "../run/report.ts";
 import { countOf, formatNumber } from "./numbers.ts";
 import { scenarioLabel } from "./words.ts";
 

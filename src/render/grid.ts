@@ -26,9 +26,12 @@ export interface Cell {
   note?: string;
 }
 
-/** The requested figures: a row for each, or for a sweep a column for each and a row for each of `scenarios`. */
-export function summaryGrid(report: ExperimentReport, scenarios = report.scenarios): Grid {
-  const figures = figuresOf(report.spec);
+/** A row for each figure; or for a sweep, a column for each figure and a row for each scenario. */
+export function summaryGrid(
+  report: ExperimentReport,
+  scenarios = report.scenarios,
+  figures = figuresOf(report.spec),
+): Grid {
   if (report.scenarios.length === 1) {
     const [scenario] = report.scenarios;
     const title = scenario.runs.length > 1 ? "estimate" : "value";
@@ -61,12 +64,12 @@ export function summaryGrid(report: ExperimentReport, scenarios = report.scenari
 }
 
 /** For each figure of a sweep, the scenarios with its lowest and highest mean, and whether their lead is significant. */
-export function extremesGrid(report: ExperimentReport): Grid {
+export function extremesGrid(report: ExperimentReport, figures = figuresOf(report.spec)): Grid {
   const leaderCell = (figure: Figure, goal: Goal): Cell[] => {
     const ranking = rankScenarios(report.scenarios, { ...figure, goal });
     return ranking ? [{ text: scenarioLabel(report, ranking.leader), note: describeLead(ranking) }] : [];
   };
-  const rows = figuresOf(report.spec).map((figure) => [
+  const rows = figures.map((figure) => [
     { text: figure.output, note: statisticLabel(report, figure) },
     ...leaderCell(figure, "minimise"),
     ...leaderCell(figure, "maximise"),
@@ -75,7 +78,7 @@ export function extremesGrid(report: ExperimentReport): Grid {
   return { columns, rows: rows.filter((row) => row.length === columns.length), keyColumns: 1 };
 }
 
-function figureCell(scenario: ScenarioReport, figure: Figure): Cell {
+export function figureCell(scenario: ScenarioReport, figure: Figure): Cell {
   const summary = summaryOf(scenario, figure);
   if (!summary) return textCell(scenario, figure);
   const [text, halfWidth] = formatEstimate(summary);

@@ -13,7 +13,7 @@ export function varyingParameters(report: ExperimentReport): string[] {
 /** `servers = 3, policy = fifo`. */
 export function scenarioLabel(report: ExperimentReport, index: number, names = varyingParameters(report)): string {
   const { parameters } = report.scenarios[index];
-  return names.map((name) => `${name} = ${parameters[name]}`).join(", ") || `scenario ${index}`;
+  return names.map((name) => `${name} = ${parameters[name]}`).join(", ");
 }
 
 /** `mean`, or `mean per entity`. */

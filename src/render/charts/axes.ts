@@ -1,0 +1,93 @@
+import { type Content, markup, shorten } from "../markup.ts";
+import { exponentOf, formatNumber } from "../numbers.ts";
+import { type Box, CHARACTER_WIDTH, path, type Size, text } from "../picture.ts";
+
+export const CHART: Size = { width: 500, height: 270 };
+
+export interface Axis {
+  least: number;
+  most: number;
+  ticks: { value: number; label: string }[];
+}
+
+export interface AxisOptions {
+  /** Whether to widen the axis to the ticks beyond its ends. */
+  rounded?: boolean;
+  /** About how many ticks to have. */
+  ticks?: number;
+}
+
+/** An axis over some values, with ticks at multiples of 1, 2 or 5 times a power of ten. */
+export function numericAxis(values: readonly number[], { rounded = false, ticks = 5 }: AxisOptions = {}): Axis {
+  const finite = values.filter((value) => Math.abs(value) < 1e300);
+  let least = finite.reduce((a, b) => Math.min(a, b), finite[0] ?? 0);
+  let most = finite.reduce((a, b) => Math.max(a, b), least);
+  if (most - least <= Math.abs(most) * 1e-9 + 1e-300) {
+    const reach = Math.abs(most) > 1e-290 ? Math.abs(most) / 10 : 1;
+    [least, most] = [least - reach, most + reach];
+  }
+  const rough = (most - least) / ticks;
+  const steps = [1, 2, 5, 10].map((digit) => Number(`${digit}e${exponentOf(rough)}`));
+  const step = steps.find((candidate) => candidate >= 0.8 * rough) ?? rough;
+  const first = rounded ? Math.floor(least / step + 1e-9) : Math.ceil(least / step - 1e-9);
+  const last = rounded ? Math.ceil(most / step - 1e-9) : Math.floor(most / step + 1e-9);
+  return {
+    least: Math.min(least, first * step),
+    most: Math.max(most, last * step),
+    ticks: Array.from({ length: last - first + 1 }, (_, k) => {
+      const value = (first + k) * step;
+      return { value, label: formatNumber(value, 12) };
+    }),
+  };
+}
+
+/** An axis with labels at 0, 1, 2 and so on, leaving some out to keep to `mostLabels`. */
+export function categoryAxis(labels: readonly string[], mostLabels = 8): Axis {
+  const stride = Math.ceil(labels.length / mostLabels);
+  const length = Math.min(Math.floor((64 * stride) / labels.length), 18);
+  const ticks = labels.map((label, value) => ({ value, label: shorten(label, Math.max(length, 7)) }));
+  return { least: -0.5, most: labels.length - 0.5, ticks: ticks.filter(({ value }) => value % stride === 0) };
+}
+
+/** The plotting area of a chart, and the maps from values to its coordinates. */
+export interface Frame {
+  area: Box;
+  x(value: number): number;
+  y(value: number): number;
+  /** Grid lines and labels. */
+  axes: Content;
+}
+
+export interface FrameOptions {
+  xLabel: string;
+  size?: Size;
+  /** Room above the plotting area, for a legend. */
+  top?: number;
+  /** Which axis has grid lines. */
+  grid?: "x" | "y" | "none";
+}
+
+export function frame(horizontal: Axis, vertical: Axis, options: FrameOptions): Frame {
+  const { xLabel, size = CHART, top = 12, grid = "y" } = options;
+  const left = 12 + 0.92 * CHARACTER_WIDTH * Math.max(2, ...vertical.ticks.map(({ label }) => label.length));
+  const area = { x: left, y: top, width: size.width - left - 24, height: size.height - top - 44 };
+  const [right, bottom] = [area.x + area.width, area.y + area.height];
+  const x = (value: number): number => area.x + area.width * shareOf(horizontal, value);
+  const y = (value: number): number => bottom - area.height * shareOf(vertical, value);
+  const rules = [
+    markup`M${left},${bottom}H${right}`,
+    horizontal.ticks.map(({ value }) => markup`M${x(value)},${grid === "x" ? top : bottom}V${bottom + 4}`),
+    grid === "y" && vertical.ticks.map(({ value }) => markup`M${left},${y(value)}H${right}`),
+  ];
+  const axes = [
+    path(rules, "rule"),
+    horizontal.ticks.map(({ value, label }) => text(label, { x: x(value), y: bottom + 15 }, "middle", "caption")),
+    vertical.ticks.map(({ value, label }) => text(label, { x: left - 8, y: y(value) }, "end", "caption")),
+    text(shorten(xLabel, 70), { x: left + area.width / 2, y: bottom + 34 }, "middle", "caption"),
+  ];
+  return { area, x, y, axes };
+}
+
+function shareOf({ least, most }: Axis, value: number): number {
+  return Math.min(Math.max((value - least) / (most - least), 0), 1) || 0;
+}

@@ -1,0 +1,113 @@
+import { type Content, markup, shorten } from "../markup.ts";
+import { CHARACTER_WIDTH, type Picture, path, rectangle, text, through, titled } from "../picture.ts";
+import { CHART, categoryAxis, type Frame, frame, numericAxis } from "./axes.ts";
+
+export interface LinePoint {
+  x: number;
+  y: number;
+  /** Draws a band, or an error bar on a dot, this far above and below. */
+  halfWidth?: number | null;
+  /** Draws a paler band between these. */
+  range?: [number, number];
+  /** Draws a dot with this tooltip. */
+  dot?: string;
+}
+
+export interface Line {
+  /** Shown in a legend when there are several lines. */
+  label?: string;
+  points: readonly LinePoint[];
+}
+
+export interface LineChart {
+  title: string;
+  xLabel: string;
+  /** At most as many as the palette has tones. */
+  lines: readonly Line[];
+  /** Labels for x = 0, 1, 2 and so on, where x is not a quantity. */
+  categories?: readonly string[];
+  /** An upright line at some x. */
+  marker?: { x: number; label: string };
+}
+
+const LEGEND_ROW = 17;
+
+export function lineChart({ title, xLabel, lines, categories, marker }: LineChart): Picture {
+  const points = lines.flatMap((line) => line.points);
+  const heights = points.flatMap(({ y, halfWidth, range = [] }) => [
+    y - (halfWidth ?? 0),
+    y + (halfWidth ?? 0),
+    ...range,
+  ]);
+  // An interval may dip below zero where no value can; the axis then stops at zero and cuts it.
+  const floor = points.every(({ y, range = [y] }) => range[0] >= 0) ? 0 : Number.NEGATIVE_INFINITY;
+  const vertical = numericAxis(
+    heights.map((height) => Math.max(height, floor)),
+    { rounded: true },
+  );
+  const xs = [...new Set(points.map(({ x }) => x))];
+  const horizontal = categories ? categoryAxis(categories) : numericAxis(xs, { ticks: 6 });
+  if (xs.every(Number.isInteger)) horizontal.ticks = horizontal.ticks.filter(({ value }) => Number.isInteger(value));
+  if (!categories && points.some(({ dot }) => dot)) {
+    const margin = (horizontal.most - horizontal.least) / 25;
+    horizontal.least -= margin;
+    horizontal.most += margin;
+  }
+
+  const legend = drawLegend(lines);
+  const size = { ...CHART, height: CHART.height + legend.height };
+  const plot = frame(horizontal, vertical, { xLabel, size, top: 12 + legend.height });
+  const layer = (draw: (line: Line, plot: Frame) => Content): Content =>
+    lines.map((line, k) => markup`<g class="tone${k}">${draw(line, plot)}</g>`);
+  const content = [legend.content, plot.axes, layer(drawBands), layer(drawLine), marker && drawMarker(marker, plot)];
+  return { title, box: { x: 0, y: 0, ...size }, content };
+}
+
+function drawBands({ points }: Line, plot: Frame): Content {
+  const band = (style: string, edges: (point: LinePoint) => [number, number] | undefined): Content => {
+    const known = points.flatMap((point) => {
+      const heights = edges(point);
+      return heights ? [heights.map((height) => ({ x: plot.x(point.x), y: plot.y(height) }))] : [];
+    });
+    const outline = [...known.map(([low]) => low), ...known.map(([, high]) => high).reverse()];
+    return known.length > 1 && path(through(outline), style);
+  };
+  return [
+    band("tint", ({ range }) => range),
+    band("band", ({ y, halfWidth, dot }) =>
+      typeof halfWidth === "number" && !dot ? [y - halfWidth, y + halfWidth] : undefined,
+    ),
+  ];
+}
+
+function drawLine({ points }: Line, plot: Frame): Content {
+  const dots = points.map(({ x, y, halfWidth, dot }) => {
+    if (!dot && points.length > 1) return undefined;
+    const bar = !!halfWidth && path(markup`M${plot.x(x)},${plot.y(y - halfWidth)}V${plot.y(y + halfWidth)}`, "stroke");
+    return titled(dot ?? "", [bar, markup`<circle class="outline bold" cx="${plot.x(x)}" cy="${plot.y(y)}" r="3"/>`]);
+  });
+  const route = points.map(({ x, y }) => ({ x: plot.x(x), y: plot.y(y) }));
+  return [path(through(route), points.length > 200 ? "stroke" : "stroke bold"), dots];
+}
+
+function drawMarker({ x, label }: { x: number; label: string }, { area, x: across }: Frame): Content {
+  return [
+    path(markup`M${across(x)},${area.y}v${area.height}`, "stroke dashed"),
+    text(label, { x: across(x) + 7, y: area.y + area.height - 12 }, "start", "caption"),
+  ];
+}
+
+function drawLegend(lines: readonly Line[]): { content: Content; height: number } {
+  if (lines.length < 2) return { content: undefined, height: 0 };
+  let [x, y] = [0, LEGEND_ROW / 2];
+  const content = lines.map(({ label = "" }, k) => {
+    const words = shorten(label, 70);
+    const width = 32 + 0.86 * CHARACTER_WIDTH * words.length;
+    if (x > 0 && x + width > CHART.width) [x, y] = [0, y + LEGEND_ROW];
+    const swatch = rectangle({ x, y: y - 2, width: 12, height: 4 }, `solid tone${k}`, 2);
+    const entry = [swatch, text(words, { x: x + 17, y }, "start", "caption")];
+    x += width;
+    return entry;
+  });
+  return { content, height: y + LEGEND_ROW / 2 + 4 };
+}

@@ -1,0 +1,98 @@
+import { type Objective, rankScenarios } from "../../analysis/compare.ts";
+import type { ExperimentReport, ScenarioReport } from "../../analysis/report.ts";
+import { meanSeries, type SeriesOutput, type SeriesPoint } from "../../analysis/series.ts";
+import { adviseWarmup } from "../../analysis/warmup.ts";
+import { countOf, formatNumber } from "../numbers.ts";
+import type { Picture } from "../picture.ts";
+import { light } from "../theme.ts";
+import { figureLabel, scenarioLabel } from "../words.ts";
+import { intervalChart } from "./intervals.ts";
+import { lineChart } from "./lines.ts";
+
+/** A picture of an experiment's results, with a note on how to read it. */
+export interface Chart extends Picture {
+  note?: string;
+}
+
+/** A chart has a colour for each line. */
+export const MOST_LINES = light.tones.length;
+const MOST_ROWS = 12;
+
+/** The scenarios nearest to the best, each with the interval of its difference from the best. */
+export function comparisonChart(report: ExperimentReport, objective: Objective): Chart | undefined {
+  const ranking = rankScenarios(report.scenarios, objective);
+  if (!ranking) return undefined;
+  const rows = ranking.differences.slice(0, MOST_ROWS).map(({ scenario, difference, halfWidth, significant }) => ({
+    label: scenarioLabel(report, scenario),
+    mean: difference,
+    halfWidth,
+    tone: significant ? 0 : undefined,
+  }));
+  const extreme = objective.goal === "minimise" ? "lowest" : "highest";
+  const hidden = ranking.differences.length - rows.length;
+  const rest = hidden > 0 ? ` The nearest ${rows.length} are shown, and not the other ${formatNumber(hidden)}.` : "";
+  const note = `Against the ${extreme}: ${scenarioLabel(report, ranking.leader)}.${rest}`;
+  return { ...intervalChart(figureLabel(report, objective), `difference from the ${extreme}`, rows), note };
+}
+
+/** As many scenarios as a chart has colours for, spread evenly over the sweep, with `favourite` among them. */
+export function chartedScenarios({ scenarios }: ExperimentReport, favourite?: number): ScenarioReport[] {
+  const ran = scenarios.filter(({ runs }) => runs.some((run) => run.results));
+  if (ran.length <= MOST_LINES) return ran;
+  const count = MOST_LINES - (favourite === undefined ? 0 : 1);
+  const spread = Array.from({ length: count }, (_, k) => ran[Math.round((k * (ran.length - 1)) / (count - 1))]);
+  return [...new Set(favourite === undefined ? spread : [scenarios[favourite], ...spread])];
+}
+
+/** An output's mean over time in each of up to six scenarios and, where runs differ, its Welch plot. */
+export function seriesCharts(
+  report: ExperimentReport,
+  series: SeriesOutput,
+  scenarios = chartedScenarios(report),
+): { series: Chart; warmup?: Chart } {
+  const means = scenarios.map(({ index, runs }) => ({
+    label: scenarioLabel(report, index),
+    points: meanSeries(runs, series),
+  }));
+  const lines = means.map(({ label, points }) => ({
+    label,
+    points: points.map(({ time, mean, halfWidth, low, high, n }) => {
+      const range: [number, number] | undefined = means.length === 1 && n >= 5 ? [low, high] : undefined;
+      return { x: time, y: mean, halfWidth, range };
+    }),
+  }));
+  const chart = { title: series.output, xLabel: `time (${report.timeUnit})` };
+  const thinning = means.some(({ points }) => points.some(({ n }) => n < points[0].n));
+  const note = thinning ? "Some runs stopped early; the mean is over those still going." : undefined;
+  return { series: { ...lineChart({ ...chart, lines }), note }, warmup: welchChart(report, chart, means) };
+}
+
+function welchChart(
+  report: ExperimentReport,
+  chart: { title: string; xLabel: string },
+  means: readonly { label: string; points: SeriesPoint[] }[],
+): Chart | undefined {
+  if (!means.some(({ points }) => points.some(({ std }) => std))) return undefined;
+  const advised = means.map(({ label, points }) => ({ label, advice: adviseWarmup(points) }));
+  const warmups = advised.flatMap(({ advice }) => (advice ? [advice.warmup] : []));
+  if (warmups.length === 0) return undefined;
+  const lines = advised.map(({ label, advice }) => ({
+    label,
+    points: (advice?.smoothed ?? []).map(({ time, mean }) => ({ x: time, y: mean })),
+  }));
+
+  const settled = warmups.filter((warmup) => warmup !== null);
+  const longest = Math.max(...settled);
+  const present = report.spec.warmup ?? 0;
+  const notes = [];
+  if (settled.length > 0) {
+    const advice = `Advised warm-up: ${formatNumber(longest, 3)}; this experiment used ${formatNumber(present)}.`;
+    notes.push(longest > present ? advice : "No further warm-up is advised.");
+  }
+  if (settled.length < warmups.length) {
+    const where = means.length > 1 ? ` in ${countOf(warmups.length - settled.length, "scenario")}` : "";
+    notes.push(`It has not settled by the middle of the run${where}: run for longer, if it has a steady state at all.`);
+  }
+  const marker = longest > present ? { x: longest, label: "advised" } : undefined;
+  return { ...lineChart({ ...chart, lines, marker }), note: notes.join(" ") };
+}

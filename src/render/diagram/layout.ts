@@ -1,0 +1,122 @@
+import type { ViewSpec } from "../../document/types.ts";
+import { type Box, CHARACTER_WIDTH, type Point, type Size } from "../picture.ts";
+import { arrange, type Link } from "./arrange.ts";
+import { boundsOf, boxAround, centreOf } from "./geometry.ts";
+import { type GraphEdge, type GraphNode, type ModelGraph, subgraph } from "./graph.ts";
+import { CLOUD, CLOUD_DISTANCE } from "./pipes.ts";
+import { footprint, holdsName, SIZES } from "./shapes.ts";
+
+/** Where each component's outline is, and the points through which a connection must pass. */
+export interface Layout {
+  boxes: Map<string, Box>;
+  routes: Map<GraphEdge, Point[]>;
+}
+
+/** A view's element gives the top left corner of a box, of this size by default, in which its shape is centred. */
+export const ELEMENT: Size = SIZES.card;
+const SECTION_GAP = 72;
+const MOST_SPREAD = 3;
+
+/** Stacks the views, each with the components that no earlier one has, and lays out the rest below them. */
+export async function layOut(graph: ModelGraph, views: readonly ViewSpec[]): Promise<Layout> {
+  const whole: Layout = { boxes: new Map(), routes: new Map() };
+  let next: Point | undefined;
+  const append = ({ boxes, routes }: Layout): void => {
+    if (boxes.size === 0) return;
+    const extent = boundsOf([...boxes.values(), ...[...routes.values()].flat()]);
+    const corner = next ?? extent;
+    const moved = ({ x, y }: Point): Point => ({ x: x - extent.x + corner.x, y: y - extent.y + corner.y });
+    for (const [id, box] of boxes) whole.boxes.set(id, { ...box, ...moved(box) });
+    for (const [edge, points] of routes) whole.routes.set(edge, points.map(moved));
+    next = { x: corner.x, y: corner.y + extent.height + SECTION_GAP };
+  };
+  const unplaced = (): ModelGraph => subgraph(graph, (id) => !whole.boxes.has(id));
+  for (const view of views) append(fromView(unplaced(), view));
+  append(await automatic(unplaced()));
+  return whole;
+}
+
+function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
+  const placed = (view.elements ?? []).flatMap((element) => {
+    const node = nodes.get(element.ref);
+    if (!node) return [];
+    const usual = SIZES[node.shape.form];
+    const { width = 0, height = 0 } = holdsName(node.shape) ? element : {};
+    const size = { width: Math.max(width, usual.width), height: Math.max(height, usual.height) };
+    return [{ id: element.ref, centre: centreOf({ ...ELEMENT, ...element }), size }];
+  });
+  const spread = spreadFor(placed);
+  const spreadOut = ({ x, y }: Point): Point => ({ x: x * spread, y: y * spread });
+  const boxes = new Map(placed.map(({ id, centre, size }) => [id, boxAround(spreadOut(centre), size)]));
+  const vertices = new Map((view.routes ?? []).map((route) => [route.ref, route.vertices]));
+  const routes = new Map<GraphEdge, Point[]>();
+  for (const edge of edges) {
+    const points = edge.id === undefined ? undefined : vertices.get(edge.id);
+    if (points?.length && boxes.has(edge.from) && boxes.has(edge.to)) routes.set(edge, points.map(spreadOut));
+  }
+  return { boxes, routes };
+}
+
+/** A view that was drawn with smaller shapes than ours is enlarged, until neighbours have room for an arrow. */
+function spreadFor(placed: readonly { centre: Point; size: Size }[]): number {
+  const byRow = placed.toSorted((a, b) => a.centre.y - b.centre.y || a.centre.x - b.centre.x);
+  let spread = 1;
+  for (const [k, a] of byRow.entries()) {
+    for (const b of byRow.slice(k + 1, k + 40)) {
+      const across = ((a.size.width + b.size.width) / 2 + 20) / Math.abs(a.centre.x - b.centre.x);
+      const down = ((a.size.height + b.size.height) / 2 + 20) / Math.abs(a.centre.y - b.centre.y);
+      const needed = Math.min(across, down);
+      if (needed <= MOST_SPREAD) spread = Math.max(spread, needed);
+    }
+  }
+  return spread;
+}
+
+async function automatic(graph: ModelGraph): Promise<Layout> {
+  const pipes = new Map<string, number>();
+  for (const { from, to, kind } of graph.edges) {
+    if (kind === "pipe") for (const id of [from, to]) pipes.set(id, (pipes.get(id) ?? 0) + 1);
+  }
+  const sizes = new Map([...graph.nodes].map(([id, node]) => [id, roomFor(node, pipes.get(id) ?? 0)]));
+  const links = linksOf(graph);
+  const { centres, bends } = await arrange(sizes, [...links.values()]);
+
+  const layout: Layout = { boxes: new Map(), routes: new Map() };
+  for (const [id, { shape }] of graph.nodes)
+    layout.boxes.set(id, boxAround(centres.get(id) as Point, SIZES[shape.form]));
+  for (const [edge, link] of links) {
+    const points = bends.get(link) ?? [];
+    // One bend means neighbouring layers, where a direct line is tidier.
+    if (edge.kind !== "dependency" && points.length > 1) layout.routes.set(edge, points);
+  }
+  return layout;
+}
+
+/** The room that a node needs around its centre. */
+function roomFor(node: GraphNode, pipes: number): Size {
+  const taken = footprint({ ...node, box: boxAround({ x: 0, y: 0 }, SIZES[node.shape.form]) });
+  const clouds = node.shape.form === "valve" && pipes < 2 ? 2 * CLOUD_DISTANCE + CLOUD.width : 0;
+  return { width: Math.max(taken.width, clouds), height: 2 * (taken.y + taken.height) };
+}
+
+/**
+ * Connections shape the layout. A component with none is put just before the first one that reads it, or else after
+ * one that it reads; other dependencies are left out, as feedback would tangle the chains.
+ */
+function linksOf({ edges }: ModelGraph): Map<GraphEdge, Link> {
+  const links = new Map<GraphEdge, Link>();
+  const anchored = new Set<string>();
+  for (const edge of edges.filter(({ kind }) => kind !== "dependency")) {
+    const label = edge.label ? { width: Math.min(edge.label.length, 24) * CHARACTER_WIDTH, height: 14 } : undefined;
+    links.set(edge, { from: edge.from, to: edge.to, weight: 8, label });
+    anchored.add(edge.from).add(edge.to);
+  }
+  for (const end of ["from", "to"] as const) {
+    for (const edge of edges) {
+      if (anchored.has(edge[end])) continue;
+      links.set(edge, { from: edge.from, to: edge.to, weight: 1 });
+      anchored.add(edge[end]);
+    }
+  }
+  return links;
+}

@@ -1,0 +1,97 @@
+import type { Box, Point } from "../picture.ts";
+import { between, centreOf, contains, distance, exitToward, padded, toward } from "./geometry.ts";
+
+// A route is the list of points along a line, from one outline to another; curves are sampled finely enough to pass.
+
+const CURVE_STEPS = 16;
+
+/** Straight lines by way of `vertices`, with the corners rounded. */
+export function routeVia(from: Box, vertices: readonly Point[], to: Box, radius: number): Point[] {
+  const outside = vertices.filter((vertex) => !contains(from, vertex) && !contains(to, vertex));
+  const corners = [exitToward(from, outside[0] ?? centreOf(to)), ...outside];
+  corners.push(exitToward(to, outside.at(-1) ?? centreOf(from)));
+  return corners.flatMap((corner, k) => {
+    if (k === 0 || k === corners.length - 1) return [corner];
+    const [start, end] = [corners[k - 1], corners[k + 1]].map((neighbour) =>
+      toward(corner, neighbour, Math.min(radius, distance(corner, neighbour) / 2)),
+    );
+    return curve([start, corner, end], CURVE_STEPS / 2);
+  });
+}
+
+/** A connection: from the right side to the left side where there is room, else straight, else around obstacles. */
+export function directRoute(from: Box, to: Box, obstacles: readonly Box[], hasReverse: boolean): Point[] {
+  const start = { x: from.x + from.width, y: centreOf(from).y };
+  const end = { x: to.x, y: centreOf(to).y };
+  const x = (start.x + end.x) / 2;
+  const forward = end.x - start.x >= 20;
+  if (forward) {
+    const approach = { ...end, x: end.x - 8 };
+    const route = [...curve([start, { ...start, x }, { ...end, x: x - 8 }, approach], CURVE_STEPS), end];
+    if (hits(route, obstacles) === 0) return start.y === end.y ? [start, end] : route;
+  }
+  return arcRoute(from, to, obstacles, hasReverse ? 0.3 : 0);
+}
+
+/** The arc that crosses the fewest obstacles, bowing by as near to `bow` (a share of its length) as it can. */
+export function arcRoute(from: Box, to: Box, obstacles: readonly Box[], bow: number): Point[] {
+  const [a, b] = [centreOf(from), centreOf(to)];
+  const middle = between(a, b, 0.5);
+  // Upward first, because the names of valves and circles hang below them.
+  const side = b.x >= a.x ? 1 : -1;
+  let best: { route: Point[]; crossed: number } | undefined;
+  for (const share of [0, 0.15, 0.35, 0.6].flatMap((more) => [side * (bow + more), -side * (bow + more)])) {
+    const control = { x: middle.x + (b.y - a.y) * share, y: middle.y - (b.x - a.x) * share };
+    const at = (t: number): Point => pointOn([a, control, b], t);
+    const [start, end] = [edgeOf(from, at, 0, 0.6), edgeOf(to, at, 1, 0.4)];
+    const route = Array.from({ length: CURVE_STEPS + 1 }, (_, k) => at(start + ((end - start) * k) / CURVE_STEPS));
+    const crossed = hits(route, obstacles);
+    if (!best || crossed < best.crossed) best = { route, crossed };
+    if (crossed === 0) break;
+  }
+  return best?.route ?? [];
+}
+
+/** A line from a box back to itself, over its top. */
+export function loopRoute(box: Box, height = 36): Point[] {
+  const { x } = centreOf(box);
+  const [foot, top] = [box.y, box.y - height];
+  return curve(
+    [
+      { x: x + 14, y: foot },
+      { x: x + 30, y: top },
+      { x: x - 30, y: top },
+      { x: x - 14, y: foot },
+    ],
+    CURVE_STEPS,
+  );
+}
+
+/** Bisects for where a curve, going from `inside` to `outside`, is just clear of a box. */
+function edgeOf(box: Box, at: (t: number) => Point, inside: number, outside: number): number {
+  const clear = padded(box, 2);
+  let [within, beyond] = [inside, outside];
+  for (let round = 0; round < 12; round++) {
+    const middle = (within + beyond) / 2;
+    if (contains(clear, at(middle))) within = middle;
+    else beyond = middle;
+  }
+  return beyond;
+}
+
+function hits(route: readonly Point[], obstacles: readonly Box[]): number {
+  return obstacles.filter((box) => route.some((point) => contains(box, point))).length;
+}
+
+function curve(controls: readonly Point[], steps: number): Point[] {
+  return Array.from({ length: steps + 1 }, (_, k) => pointOn(controls, k / steps));
+}
+
+/** A point on a Bezier curve, by de Casteljau's construction. */
+function pointOn(controls: readonly Point[], t: number): Point {
+  if (controls.length === 1) return controls[0];
+  return pointOn(
+    controls.slice(1).map((point, k) => between(controls[k], point, t)),
+    t,
+  );
+}

@@ -1,0 +1,94 @@
+import { type Content, markup, shorten } from "../markup.ts";
+import { type Box, type Picture, type Point, titled } from "../picture.ts";
+import { drawArrow, midpoint } from "./arrows.ts";
+import { boundsOf, centreOf, padded } from "./geometry.ts";
+import type { GraphEdge, GraphNode, ModelGraph } from "./graph.ts";
+import type { Layout } from "./layout.ts";
+import { drawFlow, type FlowEnd } from "./pipes.ts";
+import { arcRoute, directRoute, loopRoute, routeVia } from "./routes.ts";
+import { drawShape, footprint, legible, type PlacedShape } from "./shapes.ts";
+
+type PlacedNode = GraphNode & PlacedShape;
+type Drawing = Omit<Picture, "title">;
+
+/** Steering lines around shapes costs their product, so a larger diagram does without. */
+const MOST_STEERED_PAIRS = 100_000;
+
+/** Draws a graph that has been laid out: lines first, then shapes, then the lines' labels. */
+export function drawScene(graph: ModelGraph, layout: Layout): Drawing {
+  const nodes = new Map<string, PlacedNode>();
+  for (const [id, node] of graph.nodes) nodes.set(id, { ...node, box: layout.boxes.get(id) as Box });
+  const flows = drawFlows(nodes, graph.edges, layout);
+  const lines = routeLines(nodes, graph.edges, layout);
+
+  const content = [
+    lines.map(({ edge, route }) => drawLine(edge, route)),
+    flows.map((flow) => flow.content),
+    [...nodes.values()].map((node) => {
+      const { id, type, label, description } = node.component;
+      return titled([`${id} (${type})`, label, description].filter(Boolean).join("\n"), drawShape(node));
+    }),
+    lines.map(({ edge, route }) => {
+      if (!edge.label) return undefined;
+      const { x, y } = midpoint(route);
+      return legible(shorten(edge.label, 24), { x, y: y - 9 }, "caption");
+    }),
+  ];
+  const taken = [
+    [...nodes.values()].map(footprint),
+    flows.map(({ box }) => box),
+    lines.map(({ route }) => boundsOf(route)),
+  ];
+  return { box: boundsOf(taken.flat()), content };
+}
+
+/** Draws each flow's pipe, and turns its valve to suit. */
+function drawFlows(nodes: Map<string, PlacedNode>, edges: readonly GraphEdge[], layout: Layout): Drawing[] {
+  const sources = new Map<string, FlowEnd>();
+  const targets = new Map<string, FlowEnd>();
+  for (const edge of edges.filter(({ kind }) => kind === "pipe")) {
+    const vertices = layout.routes.get(edge);
+    sources.set(edge.to, { stock: layout.boxes.get(edge.from) as Box, vertices: vertices?.toReversed() });
+    targets.set(edge.from, { stock: layout.boxes.get(edge.to) as Box, vertices });
+  }
+  return [...nodes].flatMap(([id, node]) => {
+    if (node.shape.form !== "valve") return [];
+    const { content, box, upright } = drawFlow(centreOf(node.box), sources.get(id), targets.get(id));
+    node.upright = upright;
+    return [{ box, content: markup`<g class="tone${node.shape.tone}">${content}</g>` }];
+  });
+}
+
+function routeLines(
+  nodes: Map<string, PlacedNode>,
+  edges: readonly GraphEdge[],
+  layout: Layout,
+): { edge: GraphEdge; route: Point[] }[] {
+  const steering = nodes.size * edges.length <= MOST_STEERED_PAIRS;
+  const everything = steering ? [...nodes.values()].map((node) => ({ node, box: padded(footprint(node), 6) })) : [];
+  const connections = new Set(edges.filter(({ kind }) => kind !== "dependency").map(({ from, to }) => `${from} ${to}`));
+
+  const routeOf = (edge: GraphEdge): Point[] => {
+    const [from, to] = [nodes.get(edge.from) as PlacedNode, nodes.get(edge.to) as PlacedNode];
+    const vertices = layout.routes.get(edge);
+    if (vertices) return routeVia(from.box, vertices, to.box, 16);
+    if (from === to) return loopRoute(from.box);
+    const obstacles = everything.filter(({ node }) => node !== from && node !== to).map(({ box }) => box);
+    const hasReverse = connections.has(`${edge.to} ${edge.from}`);
+    if (edge.kind !== "dependency") return directRoute(from.box, to.box, obstacles, hasReverse);
+    const besideConnection = hasReverse || connections.has(`${edge.from} ${edge.to}`);
+    return arcRoute(outlineFacing(from, to), outlineFacing(to, from), obstacles, besideConnection ? 0.45 : 0.15);
+  };
+  return edges.filter(({ kind }) => kind !== "pipe").map((edge) => ({ edge, route: routeOf(edge) }));
+}
+
+/** A line from below ends under a shape's name, rather than striking it through. */
+function outlineFacing(node: PlacedNode, other: PlacedNode): Box {
+  const [here, there] = [centreOf(node.box), centreOf(other.box)];
+  return !node.upright && there.y - here.y > 0.7 * Math.abs(there.x - here.x) ? footprint(node) : node.box;
+}
+
+function drawLine({ kind }: GraphEdge, route: readonly Point[]): Content {
+  if (kind === "dependency") return markup`<g class="dependency">${drawArrow(route, "thin", 7)}</g>`;
+  return drawArrow(route, kind === "signal" ? "dashed" : "");
+}

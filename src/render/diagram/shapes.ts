@@ -1,0 +1,137 @@
+import { type Content, type Markup, markup, shorten } from "../markup.ts";
+import { type Box, CHARACTER_WIDTH, type Point, rectangle, type Size, text } from "../picture.ts";
+import { boundsOf, boxAround, centreOf } from "./geometry.ts";
+
+/** How a type of component is drawn. */
+export interface Shape {
+  /** A card or a stock holds its name; a valve or a circle has it underneath. */
+  form: "card" | "stock" | "valve" | "circle";
+  /** Its colour, as an index into the palette's tones. */
+  tone?: number;
+  /** Path data for its symbol, within 12 units of the origin. */
+  symbol?: string;
+  /** Whether other components use it by naming its id. */
+  shared?: boolean;
+}
+
+/** A shape in its place. */
+export interface PlacedShape {
+  shape: Shape;
+  /** Its outline. */
+  box: Box;
+  name: string;
+  caption: string;
+  /** For a valve on an upright pipe, which is turned and has its name beside it. */
+  upright?: boolean;
+}
+
+const [PROCESS, SUPPORT, CONTINUOUS, AGENTS] = [0, 1, 2, 3];
+
+function ring(x: number, y: number, radius: number): string {
+  return `M${x - radius},${y}a${radius},${radius} 0 1 0 ${2 * radius},0a${radius},${radius} 0 1 0 ${-2 * radius},0`;
+}
+
+const SHAPES = new Map<string | undefined, Shape>([
+  ["source", { form: "card", tone: PROCESS, symbol: `${ring(-6, 0, 4)}M-2,0H10M5,-5L10,0 5,5` }],
+  ["queue", { form: "card", tone: PROCESS, symbol: "M-10,-7H10V7H-10M5,-7V7M0,-7V7M-5,-7V7" }],
+  ["server", { form: "card", tone: PROCESS, symbol: `${ring(0, 0, 10)}M-3,-4.5L5,0 -3,4.5Z` }],
+  ["delay", { form: "card", tone: PROCESS, symbol: `${ring(0, 0, 10)}M0,-6V0L4,3` }],
+  ["router", { form: "card", tone: PROCESS, symbol: "M0,-11L11,0 0,11 -11,0Z" }],
+  ["sink", { form: "card", tone: PROCESS, symbol: "M-10,0H4M-1,-5L4,0 -1,5M9,-9V9" }],
+  [
+    "population",
+    {
+      form: "card",
+      tone: AGENTS,
+      symbol: `${ring(-3, -4, 4)}M-10,10a7,7 0 0 1 14,0M5,-8a4,4 0 0 1 0,8M7,4a7,7 0 0 1 4,6`,
+    },
+  ],
+  ["resource", { form: "card", tone: SUPPORT, shared: true, symbol: ring(0, -5, 4) + ring(-6, 5, 4) + ring(6, 5, 4) }],
+  ["stock", { form: "stock", tone: CONTINUOUS }],
+  ["flow", { form: "valve", tone: CONTINUOUS, symbol: "M-8,-11H8L-8,11H8Z" }],
+  ["auxiliary", { form: "circle", tone: CONTINUOUS, symbol: ring(0, 0, 11) }],
+  ["table", { form: "circle", tone: CONTINUOUS, symbol: `${ring(0, 0, 11)}M-6,4C1,4 -1,-4 6,-4` }],
+]);
+
+/** The size of each form's outline, where lines end. */
+export const SIZES: Record<Shape["form"], Size> = {
+  card: { width: 160, height: 56 },
+  stock: { width: 112, height: 52 },
+  valve: { width: 18, height: 24 },
+  circle: { width: 22, height: 22 },
+};
+
+const LINE_HEIGHT = 14;
+const LABEL_WIDTH = 112;
+
+/** The shape for a definition's `metadata.osdl.shape`; a plain box for any other name. */
+export function shapeNamed(name: string | undefined): Shape {
+  return SHAPES.get(name) ?? { form: "card" };
+}
+
+export function holdsName({ form }: Shape): boolean {
+  return form === "card" || form === "stock";
+}
+
+export function drawShape(placed: PlacedShape): Markup {
+  const { shape, box, name, caption, upright } = placed;
+  const centre = centreOf(box);
+  const symbol = (at: Point, style: string): Content =>
+    shape.symbol &&
+    markup`<path class="${style}" transform="translate(${at.x} ${at.y})${upright && " rotate(90)"}" d="${shape.symbol}"/>`;
+  const frame = (radius: number): Content => [rectangle(box, "outline", radius), rectangle(box, "tint", radius)];
+  let content: Content;
+  if (shape.form === "card") {
+    const inset = shape.symbol ? 42 : 14;
+    const lines = wrap(name, box.width - inset - 4);
+    const rows = stacked([...lines, shorten(caption, lineLength(box.width - inset))], centre.y).map(([words, y], k) =>
+      text(words, { x: box.x + inset, y }, "start", k < lines.length ? "name" : "caption"),
+    );
+    content = [frame(9), symbol({ x: box.x + 22, y: centre.y }, "stroke"), rows];
+  } else if (shape.form === "stock") {
+    const rows = stacked(wrap(name, box.width - 8), centre.y);
+    content = [frame(1), rows.map(([words, y]) => text(words, { ...centre, y }, "middle", "name"))];
+  } else {
+    const label = centreOf(labelBox(placed));
+    const rows = stacked(wrap(name, LABEL_WIDTH), label.y);
+    content = [symbol(centre, "outline"), rows.map(([words, y]) => legible(words, { ...label, y }))];
+  }
+  return markup`<g class="tone${shape.tone}">${content}</g>`;
+}
+
+/** The room that a shape takes, its name included. */
+export function footprint(placed: PlacedShape): Box {
+  return holdsName(placed.shape) ? placed.box : boundsOf([placed.box, labelBox(placed)]);
+}
+
+/** Centred text that stays readable over lines. */
+export function legible(words: string, at: Point, style = ""): Content {
+  return [text(words, at, "middle", `${style} halo`), text(words, at, "middle", style)];
+}
+
+function labelBox({ box, name, upright }: PlacedShape): Box {
+  const lines = wrap(name, LABEL_WIDTH);
+  const width = Math.max(...lines.map((line) => line.length)) * CHARACTER_WIDTH;
+  const height = lines.length * LINE_HEIGHT;
+  const { x, y } = centreOf(box);
+  const offset = box.height / 2 + 4;
+  return boxAround(upright ? { x: x + offset + width / 2, y } : { x, y: y + offset + height / 2 }, { width, height });
+}
+
+/** Each line with its height, in a block that is centred on `middle`. */
+function stacked(lines: string[], middle: number): [string, number][] {
+  return lines.map((line, k) => [line, middle + (k - (lines.length - 1) / 2) * LINE_HEIGHT]);
+}
+
+function lineLength(width: number): number {
+  return Math.max(Math.floor(width / CHARACTER_WIDTH), 4);
+}
+
+/** At most two lines, broken between words, whether those are parted by spaces, underscores or capitals. */
+function wrap(name: string, width: number): string[] {
+  const length = lineLength(width);
+  if (name.length <= length) return [name];
+  const breaks = [...name.slice(0, length + 1).matchAll(/(?= )|(?<=[_-])(?=.)|(?<=[a-z])(?=[A-Z])/g)];
+  const cut = breaks.at(-1)?.index || length;
+  return [name.slice(0, cut), shorten(name.slice(cut).trim(), length)];
+}

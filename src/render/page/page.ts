@@ -1,0 +1,69 @@
+import type { Objective } from "../../analysis/compare.ts";
+import type { ExperimentReport } from "../../analysis/report.ts";
+import type { DrawableModel } from "../diagram/diagram.ts";
+import { Markup, markup } from "../markup.ts";
+import { themedStyle } from "../theme.ts";
+import { describeDesign, verdictOn } from "../words.ts";
+import { answer } from "./answer.ts";
+import { type Provenance, reproduceSection } from "./reproduce.ts";
+import {
+  comparisonSection,
+  diagnosticsSection,
+  modelSection,
+  seriesSections,
+  summarySection,
+  sweepSection,
+} from "./sections.ts";
+import { PAGE_LAYOUT, pageColours } from "./style.ts";
+
+export interface PageOptions extends Provenance {
+  /** Opens a sweep's page with the best scenario. Without it, each figure's lowest and highest are named. */
+  objective?: Objective;
+}
+
+/** An experiment's report as one HTML file, which has no scripts and fetches nothing. */
+export async function reportHtml(
+  report: ExperimentReport,
+  model: DrawableModel,
+  options: PageOptions = {},
+): Promise<string> {
+  const { objective } = options;
+  const verdict = objective && verdictOn(report, objective);
+  const sections = [
+    summarySection(report, verdict),
+    comparisonSection(report, objective),
+    sweepSection(report, objective, verdict?.leader),
+    ...seriesSections(report, verdict?.leader),
+    diagnosticsSection(report),
+    await modelSection(model),
+    reproduceSection(report, model, options),
+  ].filter((section) => section !== undefined);
+
+  const { label = report.model, description } = model.document.model;
+  const experiment = report.spec.label ?? report.experiment;
+  const page = markup`<!doctype html>
+    <html lang="en">
+    <head>
+    <meta charset="utf-8">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+    <title>${label}: ${experiment}</title>
+    ${themedStyle(pageColours)}
+    <style>${new Markup(PAGE_LAYOUT)}</style>
+    </head>
+    <body><main>
+    <header>
+    <p class="kicker">${experiment} · ${describeDesign(report)}</p>
+    <h1>${label}</h1>
+    ${[description, report.spec.description].map((words) => words && markup`<p class="muted">${words}</p>`)}
+    <nav>${sections.map(({ title }) => markup`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
+    </header>
+    ${answer(report, verdict)}
+    ${sections.map(
+      ({ title, lead, body }) => markup`<section id="${title.toLowerCase()}">
+        <h2>${title}</h2>${lead && markup`<p class="muted">${lead}</p>`}${body}</section>`,
+    )}
+    </main></body>
+    </html>`;
+  return `${page}\n`;
+}

@@ -1,0 +1,57 @@
+import type { Chart } from "../charts/results.ts";
+import type { Cell, Column, Grid } from "../grid.ts";
+import { type Content, type Markup, markup } from "../markup.ts";
+import { countOf, formatNumber } from "../numbers.ts";
+import { inlineSvg } from "../picture.ts";
+
+export interface Section {
+  title: string;
+  /** How to read it. */
+  lead?: string;
+  body: Content;
+}
+
+/** Sets a grid as a table, with numbers aligned on their ± sign and the row at `bestRow` picked out. */
+export function htmlTable({ columns, rows }: Grid, bestRow?: number): Markup {
+  const heading = ({ title, subtitle, numeric }: Column): Content => {
+    const words = [title, subtitle && markup` <small>${subtitle}</small>`];
+    return numeric ? markup`<th class="numbers" colspan="2">${words}</th>` : markup`<th>${words}</th>`;
+  };
+  const data = ({ text, halfWidth, note }: Cell, column: number): Content => {
+    const remark = note && markup` <small>${note}</small>`;
+    if (!columns[column].numeric) return markup`<td>${text}${remark}</td>`;
+    return markup`<td class="number">${text}</td><td class="spread">${halfWidth && `± ${halfWidth}`}${remark}</td>`;
+  };
+  const body = rows.map((row, k) => markup`<tr${k === bestRow && markup` class="best"`}>${row.map(data)}</tr>\n`);
+  return markup`<table><thead><tr>${columns.map(heading)}</tr></thead><tbody>${body}</tbody></table>`;
+}
+
+export function tableCard(grid: Grid, bestRow?: number): Markup {
+  return markup`<div class="card scrolls" tabindex="0">${htmlTable(grid, bestRow)}</div>`;
+}
+
+export function flaggedCard(flag: "good" | "warning" | "error", kicker: string, body: Content): Markup {
+  return markup`<div class="card flagged ${flag}"><p class="kicker">${kicker}</p>${body}</div>`;
+}
+
+/** A section of charts, or none if there is no chart. */
+export function chartSection(
+  title: string,
+  lead: string,
+  candidates: readonly (Chart | undefined)[],
+): Section | undefined {
+  const figures = candidates
+    .filter((chart) => chart !== undefined)
+    .map(
+      (chart) => markup`<figure class="card"><figcaption>${chart.title}</figcaption>
+        ${inlineSvg(chart)}${chart.note && markup`<small>${chart.note}</small>`}</figure>`,
+    );
+  return figures.length > 0 ? { title, lead, body: markup`<div class="cards">${figures}</div>` } : undefined;
+}
+
+/** A sentence that owns up to what a limit left out, or nothing. */
+export function omission(shown: number, total: number, noun: string): string {
+  return shown < total
+    ? ` This shows ${formatNumber(shown)} of ${countOf(total, noun)}; the CSV files hold them all.`
+    : "";
+}

@@ -1,0 +1,149 @@
+import { type Objective, rankScenarios } from "../../analysis/compare.ts";
+import { type Figure, figureName, figuresOf } from "../../analysis/figures.ts";
+import type { ExperimentReport } from "../../analysis/report.ts";
+import { seriesOutputs } from "../../analysis/series.ts";
+import { chartedScenarios, comparisonChart, seriesCharts } from "../charts/results.ts";
+import { sweepCharts } from "../charts/sweep.ts";
+import { type DrawableModel, drawDiagram } from "../diagram/diagram.ts";
+import { findingsOf } from "../findings.ts";
+import { summaryGrid } from "../grid.ts";
+import { markup } from "../markup.ts";
+import { countOf } from "../numbers.ts";
+import { inlineSvg } from "../picture.ts";
+import type { Verdict } from "../words.ts";
+import { chartSection, flaggedCard, omission, type Section, tableCard } from "./parts.ts";
+
+// Each section keeps to a limit, so that the page stays small however large the experiment.
+const MOST_CELLS = 6000;
+const MOST_ROWS = 1000;
+const MOST_CHARTED_FIGURES = 6;
+const MOST_SERIES_LINES = 48;
+const MOST_COMPONENTS = 1000;
+/** A wider diagram would be unreadable if it were shrunk to the page, so it scrolls. */
+const WIDEST_FITTED_DIAGRAM = 1700;
+
+export function summarySection(report: ExperimentReport, verdict: Verdict | undefined): Section | undefined {
+  const figures = figuresOf(report.spec);
+  if (figures.length === 0) return undefined;
+  const order = new Set(verdict && [verdict.leader, ...verdict.differences.map(({ scenario }) => scenario)]);
+  for (const { index } of report.scenarios) order.add(index);
+  const shownFigures = figures.slice(0, MOST_ROWS);
+  const scenarios = [...order]
+    .slice(0, Math.min(MOST_ROWS, Math.floor(MOST_CELLS / shownFigures.length)))
+    .map((index) => report.scenarios[index]);
+  const lead =
+    (isReplicated(report)
+      ? "Means across replications, ± the half-width of the 95% confidence interval."
+      : "From a single run, so without confidence intervals.") +
+    (verdict ? " The best comes first." : "") +
+    omission(scenarios.length, report.scenarios.length, "scenario") +
+    omission(shownFigures.length, figures.length, "figure");
+  return { title: "Summary", lead, body: tableCard(summaryGrid(report, scenarios, shownFigures), verdict && 0) };
+}
+
+export function comparisonSection(report: ExperimentReport, objective: Objective | undefined): Section | undefined {
+  if (!isReplicated(report)) return undefined;
+  const objectives = objective
+    ? [objective]
+    : chartedFigures(report).flatMap((figure) =>
+        (["minimise", "maximise"] as const).map((goal) => ({ ...figure, goal })),
+      );
+  const paired = objectives.some(
+    (each) => rankScenarios(report.scenarios.slice(0, 2), each)?.differences[0].method === "paired",
+  );
+  const lead =
+    `${paired ? "Paired" : "Welch"} intervals, corrected so that all those for one figure hold together with 95% ` +
+    `confidence. A difference is significant, and coloured, when its interval clears zero.` +
+    (paired ? "" : " Common random numbers (--crn) usually narrow them.");
+  // Of two scenarios, the comparison with the highest only mirrors that with the lowest.
+  const distinct = objectives.filter(({ goal }) => objective || report.scenarios.length > 2 || goal === "minimise");
+  return chartSection(
+    "Comparisons",
+    lead,
+    distinct.map((each) => comparisonChart(report, each)),
+  );
+}
+
+export function sweepSection(report: ExperimentReport, objective?: Objective, best?: number): Section | undefined {
+  const figures = chartedFigures(report, objective);
+  const lead =
+    `How each figure responds to the parameters.${isReplicated(report) ? " Bars are 95% confidence intervals." : ""}` +
+    omission(figures.length, figuresOf(report.spec).length, "figure");
+  return chartSection(
+    "Sweep",
+    lead,
+    figures.flatMap((figure) => sweepCharts(report, figure, best)),
+  );
+}
+
+export function seriesSections(report: ExperimentReport, best?: number): (Section | undefined)[] {
+  const scenarios = chartedScenarios(report, best);
+  if (scenarios.length === 0) return [];
+  const outputs = seriesOutputs(report.spec);
+  const charts = outputs
+    .slice(0, Math.floor(MOST_SERIES_LINES / Math.max(scenarios.length, 2)))
+    .map((series) => seriesCharts(report, series, scenarios));
+  const range =
+    scenarios.length === 1 && scenarios[0].runs.length >= 5 ? " The paler band holds the middle 80% of runs." : "";
+  const lead =
+    (isReplicated(report)
+      ? `The mean across replications, in its 95% confidence band.${range}`
+      : "As recorded in one run.") +
+    omission(scenarios.length, report.scenarios.length, "scenario") +
+    omission(charts.length, outputs.length, "output");
+  const warmupLead =
+    "Welch's moving average of each series, and the warm-up that MSER-5 advises. " +
+    "This matters for a steady state only, not for a study that is meant to start empty.";
+  return [
+    chartSection(
+      "Series",
+      lead,
+      charts.map(({ series }) => series),
+    ),
+    chartSection(
+      "Warm-up",
+      warmupLead,
+      charts.map(({ warmup }) => warmup),
+    ),
+  ];
+}
+
+export function diagnosticsSection(report: ExperimentReport): Section {
+  const findings = findingsOf(report);
+  const body = findings.map(({ severity, code, message, place }) =>
+    flaggedCard(
+      severity,
+      `${severity}: ${code}`,
+      markup`<p>${message}</p>${place && markup`<small>In ${place}.</small>`}`,
+    ),
+  );
+  return {
+    title: "Diagnostics",
+    lead: findings.length === 0 ? "No run failed, and there are no warnings." : undefined,
+    body,
+  };
+}
+
+export async function modelSection(model: DrawableModel): Promise<Section> {
+  const { components } = model.document.model;
+  if (components.length > MOST_COMPONENTS) {
+    const lead = `${countOf(components.length, "component")} are too many to show here; osdl diagram draws them.`;
+    return { title: "Model", lead, body: undefined };
+  }
+  const diagram = await drawDiagram(model);
+  const fitted = diagram.box.width <= WIDEST_FITTED_DIAGRAM && " fitted";
+  return {
+    title: "Model",
+    body: markup`<div class="card scrolls diagram${fitted}" tabindex="0">${inlineSvg(diagram)}</div>`,
+  };
+}
+
+function isReplicated(report: ExperimentReport): boolean {
+  return report.scenarios.some(({ runs }) => runs.length > 1);
+}
+
+/** The first few figures, starting with the objective's. */
+function chartedFigures(report: ExperimentReport, objective?: Objective): Figure[] {
+  const figures = [...(objective ? [objective] : []), ...figuresOf(report.spec)];
+  return [...new Map(figures.map((figure) => [figureName(figure), figure])).values()].slice(0, MOST_CHARTED_FIGURES);
+}
