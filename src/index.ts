@@ -41,6 +41,8 @@ export {
 export type { Inspection, LoadOptions, Model } from "./prepare/model.ts";
 export type { ComponentSetup, ModelSetup } from "./prepare/setup.ts";
 export { comparisonsCsv, runsCsv, seriesCsv, summaryCsv } from "./render/csv.ts";
+export { type DiagramOptions, type DrawableModel, diagramSvg } from "./render/diagram/diagram.ts";
+export { type PageOptions, reportHtml } from "./render/page/page.ts";
 export { formatDiagnostics, formatTable, type TableOptions } from "./render/table.ts";
 export type { Transcript } from "./run/interventions.ts";
 export type { Diagnostic, RunReport } from "./run/report.ts";

@@ -1,7 +1,7 @@
 import type { ExperimentSpec, OutputSpec } from "../document/types.ts";
+import type { RunReport } from "../run/report.ts";
 import { average, estimate } from "./estimate.ts";
 import { outputName, recorded } from "./figures.ts";
-import type { RunReport } from "../run/report.ts";
 import { criticalValue } from "./student.ts";
 
 /** A doubt about a scenario's figures that no single run reports. */

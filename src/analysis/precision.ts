@@ -1,6 +1,6 @@
+import type { RunReport } from "../run/report.ts";
 import { estimate } from "./estimate.ts";
 import { type Figure, figureValues } from "./figures.ts";
-import type { RunReport } from "../run/report.ts";
 
 /** Asks that a figure's half-width be at most `relative` times the size of its mean. */
 export interface PrecisionTarget extends Figure {

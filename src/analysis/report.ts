@@ -1,8 +1,8 @@
 import type { ExperimentSpec, OsdlDocument, Scalar } from "../document/types.ts";
+import type { RunReport } from "../run/report.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import { type Basis, basisOf, type Figure, figureValues, recordedFigures } from "./figures.ts";
 import { growthWarnings, type ScenarioWarning } from "./growth.ts";
-import type { RunReport } from "../run/report.ts";
 
 /** Everything that an experiment found, as plain data: what `osdl run --json` prints. */
 export interface ExperimentReport {

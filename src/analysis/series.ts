@@ -1,7 +1,7 @@
 import type { ExperimentSpec } from "../document/types.ts";
+import type { RunReport } from "../run/report.ts";
 import { type Estimate, estimate } from "./estimate.ts";
 import { outputName, recorded } from "./figures.ts";
-import type { RunReport } from "../run/report.ts";
 
 /** An output that is recorded as a series: at an interval, or with none on every change. */
 export interface SeriesOutput {

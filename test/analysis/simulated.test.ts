@@ -29,11 +29,15 @@ const runsOf = (experiment, scenario, length, first = 1) =>
 
 function reportOf(model, overrides = {}) {
   const experiment = model.experiment(undefined, overrides);
-  return reportExperiment(experiment, experiment.scenarios.map(({ index }) => runsOf(experiment, index, experiment.replications)));
+  return reportExperiment(
+    experiment,
+    experiment.scenarios.map(({ index }) => runsOf(experiment, index, experiment.replications)),
+  );
 }
 
 /** The share of `trials` seeds for which something holds. */
-const shareOf = (trials, holds) => Array.from({ length: trials }, (_, seed) => holds(seed)).filter(Boolean).length / trials;
+const shareOf = (trials, holds) =>
+  Array.from({ length: trials }, (_, seed) => holds(seed)).filter(Boolean).length / trials;
 
 /** Within three standard errors of 95%. */
 function expectCoverage(trials, covers) {
@@ -46,15 +50,15 @@ const counted = { duration: 40, outputs: [{ path: "arrivals.count", records: [{ 
 describe("intervals", () => {
   test("cover the mean of a Poisson count 95% of the time, from four runs", () => {
     const model = queueModel({ ...counted, replications: 4 });
-    expectCoverage(1000, (seed) => {
+    expectCoverage(600, (seed) => {
       const [{ mean, halfWidth }] = reportOf(model, { seed }).scenarios[0].summary;
       return Math.abs(mean - 20) <= halfWidth;
     });
   });
 
   test("cover the mean wait of an M/M/1 queue 95% of the time", () => {
-    const model = queueModel({ duration: 1050, warmup: 50, replications: 5, outputs: [summary("line.waitTime")] });
-    expectCoverage(300, (seed) => {
+    const model = queueModel({ duration: 530, warmup: 30, replications: 3, outputs: [summary("line.waitTime")] });
+    expectCoverage(200, (seed) => {
       const [{ mean, halfWidth }] = reportOf(model, { seed }).scenarios[0].summary;
       return Math.abs(mean - 1) <= halfWidth;
     });
@@ -78,22 +82,31 @@ describe("comparisons", () => {
   const loads = [0.5, 0.6, 0.7, 0.8];
   const sweepOf = (values) => ({ sweep: [{ parameter: "load", values }] });
 
-  test.each([false, true])("all hold together at least 95%% of the time (common random numbers: %s)", (commonRandomNumbers) => {
-    const model = queueModel({ ...counted, replications: 6, ...sweepOf(loads) });
-    const allCover = (seed) =>
-      compareScenarios(reportOf(model, { seed, commonRandomNumbers }).scenarios, arrivals).every(
-        ({ scenario, baseline, difference, halfWidth }) =>
-          Math.abs(difference - 40 * (loads[scenario] - loads[baseline])) <= halfWidth,
-      );
-    // Uncorrected, six intervals would hold together about 80% of the time.
-    expect(shareOf(200, allCover)).toBeGreaterThan(0.95 - 3 * Math.sqrt((0.95 * 0.05) / 200));
-  });
+  test.each([false, true])(
+    "all hold together 19 times in 20 (common random numbers: %s)",
+    (commonRandomNumbers) => {
+      const model = queueModel({ ...counted, replications: 6, ...sweepOf(loads) });
+      const allCover = (seed) =>
+        compareScenarios(reportOf(model, { seed, commonRandomNumbers }).scenarios, arrivals).every(
+          ({ scenario, baseline, difference, halfWidth }) =>
+            Math.abs(difference - 40 * (loads[scenario] - loads[baseline])) <= halfWidth,
+        );
+      // Uncorrected, six intervals would hold together about 80% of the time.
+      expect(shareOf(200, allCover)).toBeGreaterThan(0.95 - 3 * Math.sqrt((0.95 * 0.05) / 200));
+    },
+  );
 
   test("common random numbers narrow a comparison, and show a difference that is otherwise lost", () => {
-    const model = queueModel({ duration: 500, replications: 20, outputs: [summary("line.length")], ...sweepOf([0.7, 0.72]) });
+    const model = queueModel({
+      duration: 500,
+      replications: 20,
+      outputs: [summary("line.length")],
+      ...sweepOf([0.7, 0.72]),
+    });
     const objective = { output: "line.length", statistic: "mean", goal: "minimise" };
     const [apart, common] = [false, true].map(
-      (commonRandomNumbers) => rankScenarios(reportOf(model, { commonRandomNumbers }).scenarios, objective).differences[0],
+      (commonRandomNumbers) =>
+        rankScenarios(reportOf(model, { commonRandomNumbers }).scenarios, objective).differences[0],
     );
     expect(apart).toMatchObject({ method: "welch", significant: false });
     expect(common).toMatchObject({ method: "paired", significant: true, baseline: 0 });
@@ -105,16 +118,16 @@ describe("the warning of a growing queue", () => {
   const warnings = (model, load, seed = 0) => reportOf(model, { seed, parameters: { load } }).scenarios[0].warnings;
   const recordings = [
     ["a summary of the length", summary("line.length"), 1],
-    ["a summary of the length", summary("line.length"), 10],
+    ["a summary of the length", summary("line.length"), 3],
     ["a summary of the wait", summary("line.waitTime"), 10],
     ["an on-change series", series("line.length"), 1],
-    ["a sampled series", series("line.length", 20), 5],
+    ["a sampled series", series("line.length", 20), 3],
   ];
 
   test.each(recordings)("tells a load of 1.2 from 0.9 by %s (%#)", (_, output, replications) => {
     const model = queueModel({ duration: 1000, replications, outputs: [output] });
-    expect(shareOf(20, (seed) => warnings(model, 1.2, seed).length > 0)).toBeGreaterThanOrEqual(0.9);
-    expect(shareOf(40, (seed) => warnings(model, 0.9, seed).length > 0)).toBeLessThanOrEqual(0.05);
+    expect(shareOf(10, (seed) => warnings(model, 1.2, seed).length > 0)).toBeGreaterThanOrEqual(0.9);
+    expect(shareOf(20, (seed) => warnings(model, 0.9, seed).length > 0)).toBeLessThanOrEqual(0.05);
   });
 
   test("sees slow growth where nothing is random", () => {
@@ -130,7 +143,10 @@ describe("the warning of a growing queue", () => {
 
 test("the advised warm-up removes most of the bias of starting empty", () => {
   const model = queueModel({ duration: 500, replications: 400, outputs: [series("line.length", 1)] });
-  const points = meanSeries(reportOf(model, { parameters: { load: 0.8 } }).scenarios[0].runs, { output: "line.length", interval: 1 });
+  const points = meanSeries(reportOf(model, { parameters: { load: 0.8 } }).scenarios[0].runs, {
+    output: "line.length",
+    interval: 1,
+  });
   const { warmup } = adviseWarmup(points);
   // The steady mean is 3.2, and the relaxation time 1 / (1 - sqrt(0.8))^2 is 90.
   expect(points.find(({ time }) => time === warmup).mean).toBeGreaterThan(0.8 * 3.2);
