@@ -47,3 +47,4 @@ export { formatDiagnostics, formatTable, type TableOptions } from "./render/tabl
 export type { Transcript } from "./run/interventions.ts";
 export type { Diagnostic, RunReport } from "./run/report.ts";
 export { Run, type RunOptions } from "./run/run.ts";
+export { runExperiment } from "./runner/run-experiment.ts";

@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { DocumentError } from "../document/problems.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { libraryOption } from "./options.ts";
+import { collect, libraryOption } from "./options.ts";
 
 // Each command's code is loaded only when it runs, so that all of them start fast.
 const program = new Command("osdl")
@@ -11,6 +11,20 @@ const program = new Command("osdl")
   .version(manifest.version)
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
+
+program
+  .command("run")
+  .description("run an experiment, and print its results with confidence intervals")
+  .argument("<file>", "an OSDL document")
+  .option("-e, --experiment <name>", "the experiment to run (default: the first)")
+  .option("--set <name=value>", "give a parameter a value (repeatable)", collect)
+  .option("--seed <n>", "the experiment's seed", Number)
+  .option("--replications <n>", "replications of each scenario", Number)
+  .option("--duration <t>", "the length of each run", Number)
+  .option("--crn", "common random numbers: give every scenario the same seeds")
+  .option("--json", "print the whole report as JSON")
+  .addOption(libraryOption())
+  .action(async (file, options) => (await import("./run.ts")).run(file, options));
 
 program
   .command("validate")
