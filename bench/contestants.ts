@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Measurement, Peer } from "./workload.ts";
 
+const node = [process.execPath, "--import", import.meta.resolve("tsx")];
 const python = process.env.PYTHON ?? "python3";
 let yardstickProgram: string | undefined;
 
@@ -15,16 +16,7 @@ export function execute([program, ...args]: string[]): Measurement {
 }
 
 export function engineCommand(workload: string, size: number, mixed: boolean): string[] {
-  const tsx = import.meta.resolve("tsx");
-  return [
-    process.execPath,
-    "--import",
-    tsx,
-    benchFile("measure.ts"),
-    workload,
-    `${size}`,
-    ...(mixed ? ["--mixed"] : []),
-  ];
+  return [...node, benchFile("measure.ts"), workload, `${size}`, ...(mixed ? ["--mixed"] : [])];
 }
 
 export function yardstickCommand(args: (string | number)[]): string[] {
@@ -39,7 +31,7 @@ export function nodePeer(name: string, script: string, scale: number, args: Peer
   return {
     name,
     scale,
-    command: (size) => [process.execPath, benchFile(`peers/${script}`), ...args(size).map(String)],
+    command: (size) => [...node, benchFile(`peers/${script}`), ...args(size).map(String)],
   };
 }
 

@@ -1,4 +1,5 @@
 // Times one run of the built engine and prints a Measurement: measure.ts WORKLOAD SIZE [--mixed]
+import { timed } from "./timed.ts";
 import { loadWorkload, type Measurement, type Workload, workloadNames } from "./workload.ts";
 
 const { loadModel, Run }: typeof import("../src/index.ts") = await import(
@@ -24,14 +25,4 @@ function measure(workload: Workload, size: number): Measurement {
     loadSeconds,
     peakBytes: process.resourceUsage().maxRSS * 1024,
   };
-}
-
-/** The clock counts other processes' turns, and CPU time counts V8's helper threads, so the lesser is the truer. */
-function timed<Result>(action: () => Result): [Result, seconds: number] {
-  const cpuBefore = process.cpuUsage();
-  const clockBefore = performance.now();
-  const result = action();
-  const clock = (performance.now() - clockBefore) / 1e3;
-  const { user, system } = process.cpuUsage(cpuBefore);
-  return [result, Math.min(clock, (user + system) / 1e6)];
 }

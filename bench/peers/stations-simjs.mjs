@@ -1,4 +1,5 @@
 // Stations in series in simjs: stations-simjs.mjs STATIONS SERVERS SERVICES
+import { timed } from "../timed.ts";
 
 // simjs exports nothing: it only sets a property of the browser's window.
 globalThis.window = {};
@@ -27,9 +28,7 @@ class Customers extends Entity {
   }
 }
 
-const began = performance.now();
 const sim = new Sim();
 sim.addEntity(Customers);
-sim.simulate(services / count / rate);
-const seconds = (performance.now() - began) / 1e3;
+const [, seconds] = timed(() => sim.simulate(services / count / rate));
 console.log(JSON.stringify({ work, seconds, check: stations[0].queueStats().sizeSeries.average() }));
