@@ -18,6 +18,8 @@ interface Explanation {
   key?: string;
 }
 
+const aboutKind = ["schema.type", "schema.choice"];
+
 /** Reports where `value`, which is at `path`, does not fit `schema`. Each message begins with `prefix`. */
 export function checkSchema(schema: object, value: unknown, path: Path, problems: Problems, prefix = ""): void {
   for (const found of violationsOf(schema, value)) {
@@ -28,7 +30,8 @@ export function checkSchema(schema: object, value: unknown, path: Path, problems
     if (deciders.some((decider) => problems.hasErrorAt(decider))) continue;
     for (const { code, message, fix, key } of explain(violation)) {
       const at = key === undefined ? violation.path : [...violation.path, key];
-      const isWhole = key === undefined && typeof found.value === "object" && found.value !== null;
+      // One error for a value is enough, but an object or a list can be at fault as a whole as well as in its parts.
+      const isWhole = key === undefined && typeof found.value === "object" && !aboutKind.includes(code);
       if (isWhole || !problems.hasErrorAt(at)) problems.error(code, at, prefix + message + when(violation), fix);
     }
   }
@@ -106,7 +109,7 @@ function explain(violation: Violation): Explanation[] {
     }
     case "const":
     case "enum":
-      return typeof value === "object" && value !== null && schema.type ? [] : [wrongChoice(subject, value, schema)];
+      return [wrongChoice(subject, value, schema)];
     default: {
       const [code, requirement] = requirements[keyword];
       const actual = code === "schema.range" || code === "schema.format" ? `, not ${shown(value)}` : "";
@@ -126,8 +129,9 @@ function wrongChoice(subject: string, value: unknown, schema: Schema): Explanati
 
 /** A property that is only misspelt is not also reported as missing. */
 function missingProperties(subject: string, owner: JsonObject, schema: Schema): Explanation[] {
-  const { required = [], properties = {}, additionalProperties } = schema;
-  const unknown = additionalProperties === false ? Object.keys(owner).filter((k) => !Object.hasOwn(properties, k)) : [];
+  const { required = [], properties = {} } = schema;
+  const isClosed = schema.additionalProperties === false && !schema.patternProperties;
+  const unknown = isClosed ? Object.keys(owner).filter((k) => has(owner, k) && !has(properties, k)) : [];
   const misspelt = unknown.flatMap((key) => conversionFor(key, owner)?.replaces ?? intendedKey(key, owner, schema));
   return required
     .filter((key) => !has(owner, key) && !misspelt.includes(key))
