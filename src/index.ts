@@ -12,10 +12,10 @@ export { type PrecisionPlan, type PrecisionTarget, planReplications } from "./an
 export { type ExperimentReport, type FigureSummary, reportExperiment, type ScenarioReport } from "./analysis/report.ts";
 export { meanSeries, type SeriesOutput, type SeriesPoint, seriesOutputs } from "./analysis/series.ts";
 export { adviseWarmup, type WarmupAdvice } from "./analysis/warmup.ts";
-export { schemas } from "./document/check.ts";
 export { defaultLimits, type Limits } from "./document/limits.ts";
 export { DocumentError, formatProblem, type Problem } from "./document/problems.ts";
 export { choice, closed, ref, type Static, Type } from "./document/schema.ts";
+export { schemas } from "./document/schemas/index.ts";
 export type * from "./document/types.ts";
 export { type Budgets, defaultBudgets } from "./kernel/budgets.ts";
 export { NO_TIMER, type Timer } from "./kernel/calendar.ts";

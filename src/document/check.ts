@@ -15,7 +15,6 @@ import { counted, shown } from "./wording.ts";
 export { checkExperiment } from "./checks/experiments.ts";
 export { checkLibraryDefinition } from "./checks/library.ts";
 export { parameterProblem } from "./checks/parameters.ts";
-export { schemas } from "./schemas/index.ts";
 
 /**
  * Makes every check that needs only the document and the library definitions.

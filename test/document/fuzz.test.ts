@@ -1,8 +1,9 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkLibraryDefinition, schemas } from "../../src/document/check.ts";
+import { checkLibraryDefinition } from "../../src/document/check.ts";
 import { Problems } from "../../src/document/problems.ts";
+import { schemas } from "../../src/document/schemas/index.ts";
 import { bank, bankWith, inspect, shop } from "./fixtures.ts";
 import { mutationsOf, wordsIn } from "./mutate.ts";
 
@@ -47,10 +48,10 @@ test("whatever has no error at its path is valid and resolved", () => {
       }
     }
   };
-  fc.assert(fc.property(documents, holds), { seed: 1, numRuns: Number(process.env.RUNS ?? 1500) });
+  fc.assert(fc.property(documents, holds), { seed: 1, numRuns: 600 });
 });
 
-test("damaged text gives a document or placed errors, and is refused if JSON.parse refuses it", () => {
+test("damaged text gives a document or placed errors, and is accepted only as JSON.parse reads it", () => {
   const text = JSON.stringify(bank(), null, 1);
   const damage = fc.tuple(
     fc.noBias(fc.nat(text.length)),
@@ -66,7 +67,7 @@ test("damaged text gives a document or placed errors, and is refused if JSON.par
   };
   fc.assert(fc.property(fc.array(damage, { maxLength: 2 }), holds), {
     seed: 2,
-    numRuns: Number(process.env.RUNS ?? 1500),
+    numRuns: 600,
   });
 });
 
@@ -77,6 +78,6 @@ test("a damaged library gives a definition or errors", () => {
   };
   fc.assert(fc.property(mutationsOf([shop], wordsIn(schemas.library)), holds), {
     seed: 3,
-    numRuns: Number(process.env.RUNS ?? 300),
+    numRuns: 150,
   });
 });

@@ -1,9 +1,9 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { schemas } from "../../src/document/check.ts";
 import { checkSchema } from "../../src/document/json-schema/explain.ts";
 import { Problems } from "../../src/document/problems.ts";
+import { schemas } from "../../src/document/schemas/index.ts";
 
 function accepts(schema, value) {
   const problems = new Problems();
@@ -50,7 +50,7 @@ test("random schemas judge random values as Ajv does", () => {
     for (const value of values) expect(accepts(schema, value), JSON.stringify(value)).toBe(validate(value));
   };
   const values = fc.array(value, { minLength: 20, maxLength: 20 });
-  fc.assert(fc.property(schema, values, agrees), { seed: 1, numRuns: Number(process.env.RUNS ?? 400) });
+  fc.assert(fc.property(schema, values, agrees), { seed: 1, numRuns: 400 });
 });
 
 const text = { type: "string" };

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { checkDocument, checkLibraryDefinition, schemas } from "../../src/document/check.ts";
+import { checkDocument, checkLibraryDefinition } from "../../src/document/check.ts";
 import { checkSchema } from "../../src/document/json-schema/explain.ts";
 import { defaultLimits } from "../../src/document/limits.ts";
 import { Problems } from "../../src/document/problems.ts";
+import { schemas } from "../../src/document/schemas/index.ts";
 import { builtInLibraries } from "../../src/libraries/index.ts";
 import { mutationsOf, wordsIn } from "../document/mutate.ts";
 
