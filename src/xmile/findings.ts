@@ -1,0 +1,93 @@
+import { DocumentError, type Problem } from "../document/problems.ts";
+
+type Code =
+  | "xml"
+  | "structure"
+  | "unsupported"
+  | "syntax"
+  | "unknownName"
+  | "duplicateName"
+  | "arguments"
+  | "subscript"
+  | "loop"
+  | "tooLarge"
+  | "ignored";
+
+/** Something in the file that cannot be translated. */
+export class Refusal extends Error {
+  readonly code: Code;
+  /** The offset in the file's text. */
+  readonly at: number;
+  readonly fix: string | undefined;
+
+  constructor(code: Code, at: number, message: string, fix?: string) {
+    super(message);
+    this.code = code;
+    this.at = at;
+    this.fix = fix;
+  }
+}
+
+/** Collects refusals and warnings, one for each place in the file however many array elements share it. */
+export class Findings {
+  private readonly errors = new Map<number, Refusal>();
+  private readonly warnings = new Map<number, Refusal>();
+  private readonly text: string;
+  private readonly file: string | undefined;
+
+  constructor(text: string, file: string | undefined) {
+    this.text = text;
+    this.file = file;
+  }
+
+  /** Does one piece of the work. A refusal is noted under the name of its `subject`, and the rest goes on. */
+  attempt<Result>(subject: string | undefined, work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (subject !== undefined) error.message = `\`${subject}\`: ${error.message}`;
+      this.refuse(error);
+      if (error.code === "tooLarge") throw this.error();
+      return undefined;
+    }
+  }
+
+  refuse(refusal: Refusal): void {
+    if (!this.errors.has(refusal.at)) this.errors.set(refusal.at, refusal);
+  }
+
+  warn(at: number, message: string): void {
+    if (!this.warnings.has(at)) this.warnings.set(at, new Refusal("ignored", at, message));
+  }
+
+  stopIfRefused(): void {
+    if (this.errors.size > 0) throw this.error();
+  }
+
+  error(): DocumentError {
+    return new DocumentError(this.locate(this.errors, "error"));
+  }
+
+  listWarnings(): Problem[] {
+    return this.locate(this.warnings, "warning");
+  }
+
+  private locate(found: Map<number, Refusal>, severity: Problem["severity"]): Problem[] {
+    const { text, file } = this;
+    let line = 1;
+    let lineStart = 0;
+    let scanned = 0;
+    return [...found.values()]
+      .sort((a, b) => a.at - b.at)
+      .map(({ code, at, message, fix }) => {
+        for (; scanned < at; scanned++) {
+          if (text[scanned] !== "\n") continue;
+          line++;
+          lineStart = scanned + 1;
+        }
+        const place = { ...(file !== undefined && { file }), line, column: at - lineStart + 1 };
+        return { severity, code: `xmile.${code}`, message, pointer: "", ...(fix !== undefined && { fix }), ...place };
+      });
+  }
+}

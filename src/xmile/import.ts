@@ -1,0 +1,45 @@
+import { defaultLimits } from "../document/limits.ts";
+import type { Problem } from "../document/problems.ts";
+import type { OsdlDocument } from "../document/types.ts";
+import { Findings, Refusal } from "./findings.ts";
+import { settleInitialValues } from "./network/initial.ts";
+import { copySharedFlows, limitOutflows } from "./network/limits.ts";
+import { Network } from "./network/network.ts";
+import { readFile } from "./read/file.ts";
+import { Assembly } from "./translate/assembly.ts";
+import { writeDocument } from "./write/document.ts";
+
+export interface XmileOptions {
+  /** Shown in problems, and the model's name if its header gives none. */
+  file?: string;
+}
+
+export interface XmileImport {
+  document: OsdlDocument;
+  /** What was left out or replaced. */
+  warnings: Problem[];
+}
+
+/** Translates an XMILE file. Throws a `DocumentError` that lists, by line and column, whatever cannot be translated. */
+export function importXmile(xml: string, { file }: XmileOptions = {}): XmileImport {
+  const text = xml.replace(/\r\n?/g, "\n");
+  const findings = new Findings(text, file);
+  const name = file?.replace(/^.*[/\\]|\.[^.]*$/g, "") || "model";
+  const document = findings.attempt(undefined, () => translate(text, name, findings));
+  if (!document) throw findings.error();
+  return { document, warnings: findings.listWarnings() };
+}
+
+function translate(text: string, name: string, findings: Findings): OsdlDocument {
+  if (text.length > defaultLimits.documentBytes) {
+    throw new Refusal("tooLarge", 0, `the file is larger than the limit of ${defaultLimits.documentBytes} bytes`);
+  }
+  const file = readFile(text, findings);
+  const network = new Network(file.settings, findings);
+  const assembly = new Assembly(file, network);
+  assembly.build();
+  findings.stopIfRefused();
+  copySharedFlows(network);
+  settleInitialValues(network, limitOutflows(network));
+  return writeDocument(file, network, assembly.scopes, name);
+}

@@ -1,0 +1,42 @@
+/** What two spellings of one XMILE name have in common: case, and the kind and amount of space, do not count. */
+export function keyOf(name: string): string {
+  return labelOf(name).normalize().replace(/[_ ]+/g, " ").trim().toLowerCase();
+}
+
+/** A name as a person would write it: on one line, without its quotes. */
+export function labelOf(name: string): string {
+  return name
+    .trim()
+    .replace(/^"(.*)"$/s, "$1")
+    .replace(/\\([n"\\])/g, (_, escaped: string) => (escaped === "n" ? " " : escaped))
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+/** The nearest OSDL identifier to a name. Accents go, and every run of other characters becomes one underscore. */
+export function identifierOf(name: string, fallback: string): string {
+  const plain = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .replace(/[^A-Za-z0-9]+/g, "_")
+    .replace(/^_|_$/g, "");
+  return /^\d/.test(plain) ? `_${plain}` : plain || fallback;
+}
+
+/** Hands out identifiers that differ from each other in more than their case. */
+export class Identifiers {
+  private readonly uses = new Map<string, number>();
+
+  constructor(reserved: readonly string[] = []) {
+    for (const word of reserved) this.uses.set(word, 1);
+  }
+
+  take(wanted: string): string {
+    const stem = wanted.toLowerCase();
+    let uses = this.uses.get(stem) ?? 0;
+    let id = wanted;
+    while (this.uses.has(id.toLowerCase())) id = `${wanted}_${++uses}`;
+    this.uses.set(id.toLowerCase(), 1).set(stem, Math.max(uses, 1));
+    return id;
+  }
+}

@@ -1,0 +1,42 @@
+import { type Formula, partsIn, replaceParts } from "./formula.ts";
+import type { Network, Part } from "./network.ts";
+import { dependencyOrder } from "./order.ts";
+
+/**
+ * Refuses loops of initial values, and gives them twins to read in place of the parts that are different at the
+ * start. A stock may start from its own outflow, which then stands for its `unlimited` rate.
+ */
+export function settleInitialValues(network: Network, unlimited: ReadonlyMap<Part, Formula>): void {
+  const sourcesOf = (part: Part): Part[] => {
+    if (part.atStart) return partsIn(part.atStart);
+    return part.initial ? partsIn(part.initial, part.sources) : part.sources;
+  };
+  const loosen = (loop: Part[]): number => {
+    const place = loop.findLastIndex((part) => !part.atStart && unlimited.has(part));
+    if (place >= 0) loop[place].atStart = unlimited.get(loop[place]);
+    return place;
+  };
+  const different = new Set<Part>();
+  for (const part of dependencyOrder(network.parts, sourcesOf, loosen, "initial values")) {
+    if (!part.initial && (part.atStart || part.sources.some((source) => different.has(source)))) different.add(part);
+  }
+
+  const twins = new Map<Part, Part>();
+  const atStart = (formula: Formula): Formula =>
+    replaceParts(formula, (part) => {
+      if (!different.has(part)) return part;
+      const twin = twins.get(part) ?? network.helper(part, "at the start");
+      twins.set(part, twin);
+      return twin;
+    });
+  for (const part of network.parts) part.initial &&= atStart(part.initial);
+  // The map grows as the twins' own equations ask for more.
+  for (const [part, twin] of twins) {
+    if (part.atStart || part.type === "sd.flow") twin.compute(atStart(part.atStart ?? part.equations.rate));
+    else {
+      const equations = Object.entries(part.equations).map(([name, equation]) => [name, atStart(equation)]);
+      const { type, options, distribution } = part;
+      Object.assign(twin, { type, options, distribution, equations: Object.fromEntries(equations) });
+    }
+  }
+}

@@ -1,0 +1,147 @@
+import { defaultLimits } from "../../document/limits.ts";
+import { type Findings, Refusal } from "../findings.ts";
+import { Identifiers, identifierOf } from "../names.ts";
+import { tooManyComponents } from "../read/dimensions.ts";
+import type { Settings } from "../read/settings.ts";
+import type { Tag } from "../read/xml.ts";
+import { evaluate } from "./evaluate.ts";
+import { type Constant, clock, type Formula, formulaOf, type Operand, partsIn } from "./formula.ts";
+
+/** A component in the making. */
+export class Part {
+  readonly id: string;
+  readonly label: string;
+  readonly at: number;
+  /** The part whose equation needed this one. */
+  readonly owner: Part | undefined;
+  readonly helpers: Part[] = [];
+  /** The element that declares it, for one of the model's own variables. */
+  declaration: Tag | undefined;
+  type: "sd.auxiliary" | "sd.flow" | "sd.stock" | "ops.table" | "ops.function" | "ops.pipeline" = "sd.auxiliary";
+  /** The parameters that its present value is worked out from. */
+  equations: Record<string, Formula> = {};
+  /** The parameters that are plain data. */
+  options: Record<string, unknown> = {};
+  /** If set, `equations` are the arguments of this distribution. */
+  distribution: string | undefined;
+  /** What a stock or pipeline starts with. */
+  initial: Formula | undefined;
+  /** What enters a pipeline. */
+  input: Formula | undefined;
+  /** What initial values see in place of its equation. */
+  atStart: Formula | undefined;
+  inflows: Part[] = [];
+  outflows: Part[] = [];
+  nonNegative = false;
+  /** Whether its value is another model's to decide. */
+  borrowed = false;
+  /** Fills in all the above, once. */
+  pending: (() => void) | undefined;
+
+  constructor(id: string, label: string, at: number, owner: Part | undefined) {
+    this.id = id;
+    this.label = label;
+    this.at = at;
+    this.owner = owner;
+  }
+
+  /** Makes it an auxiliary with this value, or gives a flow this rate. */
+  compute(value: Operand): this {
+    this.equations = { [this.type === "sd.flow" ? "rate" : "value"]: formulaOf(value) };
+    return this;
+  }
+
+  flow(rate: Operand): this {
+    this.type = "sd.flow";
+    return this.compute(rate);
+  }
+
+  stock(initial: Operand): this {
+    this.type = "sd.stock";
+    this.initial = formulaOf(initial);
+    return this;
+  }
+
+  /** The parts that its present value is worked out from. */
+  get sources(): Part[] {
+    return Object.values(this.equations).flatMap((equation) => partsIn(equation));
+  }
+}
+
+const mostTerms = 10_000_000;
+const longestDerivation = 50;
+
+/** All the parts that a file turns into. */
+export class Network {
+  readonly settings: Settings;
+  readonly findings: Findings;
+  readonly parts: Part[] = [];
+  readonly dt: Formula;
+  private readonly ids = new Identifiers();
+  private readonly parameterNames = new Identifiers(["e", "pi", "true", "false", "dt"]);
+  private readonly startingValues = new Map<Part, number | undefined>();
+  private terms = 0;
+
+  constructor(settings: Settings, findings: Findings) {
+    this.settings = settings;
+    this.findings = findings;
+    this.dt = { kind: "constant", constant: { name: "dt", value: settings.dt, fixed: false }, size: 1 };
+  }
+
+  add(label: string, at: number, owner?: Part, id = identifierOf(label, "variable")): Part {
+    if (this.parts.length === defaultLimits.components) throw tooManyComponents(at);
+    const part = new Part(this.ids.take(id), label, at, owner);
+    this.parts.push(part);
+    owner?.helpers.push(part);
+    return part;
+  }
+
+  /** Adds a part that plays `role` for the variable that `part` is or serves. */
+  helper(part: Part, role: string): Part {
+    const owner = part.owner ?? part;
+    return this.add(`${owner.label} (${role})`, owner.at, owner, `${owner.id}_${identifierOf(role, "part")}`);
+  }
+
+  constant(owner: Part, value: number): Formula {
+    const constant: Constant = { name: this.parameterNames.take(owner.id), value, fixed: false, owner };
+    return { kind: "constant", constant, size: 1 };
+  }
+
+  /** Counts work, since a short file with large arrays can ask for any amount of it. */
+  spend(terms: number, at: number): void {
+    this.terms += terms;
+    if (this.terms > mostTerms) {
+      throw new Refusal(
+        "tooLarge",
+        at,
+        `the equations, written out for each element, pass the limit of ${mostTerms} terms`,
+      );
+    }
+  }
+
+  define(part: Part): void {
+    const { pending } = part;
+    part.pending = undefined;
+    if (pending) this.findings.attempt(part.label, pending);
+  }
+
+  /** The value at the start of the run, if it can be known now. The constants that it reads are fixed from here on. */
+  startingValue(formula: Formula, depth = 0): number | undefined {
+    return evaluate(formula, (term) => {
+      if (term === clock) return 0;
+      if (term.kind === "constant") {
+        term.constant.fixed ||= term !== this.dt;
+        return term.constant.value;
+      }
+      if (term.kind !== "state" || depth > longestDerivation) return undefined;
+      const { part } = term;
+      if (!this.startingValues.has(part)) {
+        this.startingValues.set(part, undefined);
+        this.define(part);
+        const equation = part.atStart ?? part.initial ?? part.equations.value ?? part.equations.rate;
+        if (equation && !part.distribution) this.startingValues.set(part, this.startingValue(equation, depth + 1));
+      }
+      return this.startingValues.get(part);
+    });
+  }
+}

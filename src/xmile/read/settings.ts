@@ -1,0 +1,66 @@
+import { decimalFraction, nearest } from "../../numerics/fraction.ts";
+import { type Findings, Refusal } from "../findings.ts";
+import { isTrue, type Tag } from "./xml.ts";
+
+export interface Settings {
+  start: number;
+  stop: number;
+  dt: number;
+  saveInterval: number;
+  method: "euler" | "rk4";
+  timeUnits: string | undefined;
+  /** Vensim's exports keep its own rules for INT, MOD, NOT, STEP, DELAY and subranges. */
+  vensim: boolean;
+}
+
+export function readSettings(root: Tag, model: Tag, findings: Findings): Settings {
+  const specs = model.first("sim_specs") ?? root.first("sim_specs");
+  const stopTag = specs?.first("stop");
+  if (!specs || !stopTag)
+    throw new Refusal("structure", (specs ?? root).at, "the file needs <sim_specs> with a <stop>");
+  const start = specs.first("start")?.number() ?? 0;
+  const stop = stopTag.number();
+  if (stop <= start) throw new Refusal("structure", stopTag.at, `the run stops at ${stop}, but starts at ${start}`);
+  const dt = readStep(specs.first("dt")) ?? 1;
+  const saved = specs.attribute("isee:save_interval");
+  const saveInterval = saved ? specs.number(saved) : (readStep(specs.first("save_step")) ?? dt);
+  const makers = [...root.within("header", "product"), ...root.within("header", "vendor")];
+  return {
+    start,
+    stop,
+    dt,
+    saveInterval: Math.max(saveInterval, dt),
+    method: readMethod(specs, findings),
+    timeUnits: specs.attribute("time_units")?.trim() || undefined,
+    vensim: makers.some((maker) => /vensim|ventana/i.test(maker.text)),
+  };
+}
+
+/** What OSDL's clock, which starts at 0, shows at the model's `time`. Worked in decimal, like the time grid. */
+export function clockAt(time: number, { start }: Settings): number {
+  if (time === start) return 0;
+  const [timeTop, timeBottom] = decimalFraction(time);
+  const [startTop, startBottom] = decimalFraction(start);
+  return nearest([timeTop * startBottom - startTop * timeBottom, timeBottom * startBottom]);
+}
+
+function readStep(tag: Tag | undefined): number | undefined {
+  if (!tag) return undefined;
+  const [top, bottom = 1] = tag.text.split("/").map((part) => tag.number(part));
+  const step = isTrue(tag.attribute("reciprocal")) ? bottom / top : top / bottom;
+  if (step > 0 && Number.isFinite(step)) return step;
+  throw new Refusal("structure", tag.at, `<${tag.name}> must be above 0`);
+}
+
+/** The attribute may list methods to fall back on. */
+function readMethod(specs: Tag, findings: Findings): Settings["method"] {
+  const asked = specs.attribute("method")?.trim() || "euler";
+  const methods = asked.toLowerCase().split(/\s*,\s*/);
+  const known = methods.find((method) => method === "euler" || method === "rk4");
+  if (known) return known;
+  if (!methods.some((method) => method.startsWith("rk"))) {
+    throw new Refusal("unsupported", specs.at, `there is no integration method "${asked}"`, "use Euler or RK4");
+  }
+  findings.warn(specs.at, `the integration method "${asked}" is replaced by RK4 with a fixed step`);
+  return "rk4";
+}

@@ -1,0 +1,93 @@
+import { binary, call, combine, type Formula, unary } from "../../network/formula.ts";
+import type { Site } from "../site.ts";
+import type { Builtin, Builtins } from "./builtin.ts";
+
+/** OSDL's `%` keeps the sign of the dividend, as Vensim does; XMILE's MOD takes that of the divisor. */
+export function modulo(dividend: Formula, divisor: Formula, site: Site): Formula {
+  if (site.network.settings.vensim) return binary(dividend, "%", divisor);
+  const [a, b] = [site.share(dividend), site.share(divisor)];
+  return binary(a, "-", binary(b, "*", call("floor", binary(a, "/", b))));
+}
+
+export function safeDivide(dividend: Formula, divisor: Formula, otherwise: Formula | number, site: Site): Formula {
+  const shared = site.share(divisor);
+  return call("if", binary(shared, "==", 0), otherwise, binary(dividend, "/", shared));
+}
+
+function truncate(value: Formula, site: Site): Formula {
+  const x = site.share(value);
+  return call("if", binary(x, "<", 0), call("ceil", x), call("floor", x));
+}
+
+function same(name: string): Builtin {
+  return { arity: [1, 1], translate: ([x]) => call(name, x) };
+}
+
+/** A function that the expression grammar lacks. `harmless` is within its domain. */
+function component(name: string, harmless = 0): Builtin {
+  const translate: Builtin["translate"] = ([x], site) => {
+    const part = site.result(name);
+    part.type = "ops.function";
+    part.options = { function: name };
+    part.equations = { input: site.guard(x, harmless, true) };
+    return part;
+  };
+  return { arity: [1, 1], translate };
+}
+
+function overArrays(translate: Builtin["translate"]): Builtin {
+  return { arity: [1, Number.POSITIVE_INFINITY], kind: "array", translate };
+}
+
+function mean(terms: Formula[]): Formula {
+  return binary(combine("+", terms), "/", terms.length);
+}
+
+/** Of a sample, so with n - 1 degrees of freedom. */
+function standardDeviation(terms: Formula[], site: Site): Formula | number {
+  if (terms.length === 1) return 0;
+  const centre = site.share(mean(terms));
+  const squares = terms.map((term) => binary(binary(term, "-", centre), "^", 2));
+  return call("sqrt", binary(combine("+", squares), "/", terms.length - 1));
+}
+
+export const mathematics: Builtins = {
+  ...Object.fromEntries(
+    ["abs", "exp", "ln", "log10", "sqrt", "sin", "cos", "tan", "round"].map((name) => [name, same(name)]),
+  ),
+  arcsin: component("asin"),
+  arccos: component("acos"),
+  arctan: component("atan"),
+  sinh: component("sinh"),
+  cosh: component("cosh"),
+  tanh: component("tanh"),
+  arcsinh: component("asinh"),
+  arccosh: component("acosh", 1),
+  arctanh: component("atanh"),
+  pi: { arity: [0, 0], translate: () => call("pi") },
+  inf: { arity: [0, 0], translate: () => Number.MAX_VALUE },
+  int: {
+    arity: [1, 1],
+    translate: ([x], site) => (site.network.settings.vensim ? truncate(x, site) : call("floor", x)),
+  },
+  integer: { arity: [1, 1], translate: ([x], site) => truncate(x, site) },
+  mod: { arity: [2, 2], translate: ([a, b], site) => modulo(a, b, site) },
+  log: { arity: [2, 2], translate: ([x, base]) => binary(call("ln", x), "/", call("ln", base)) },
+  power: { arity: [2, 2], translate: ([base, exponent]) => binary(base, "^", exponent) },
+  percent: { arity: [1, 1], translate: ([x]) => binary(x, "*", 100) },
+  sign: {
+    arity: [1, 1],
+    translate: ([value], site) => {
+      const x = site.share(value);
+      return call("if", binary(x, "<", 0), -1, unary("!", unary("!", x)));
+    },
+  },
+  safediv: { arity: [2, 3], translate: ([a, b, otherwise], site) => safeDivide(a, b, otherwise ?? 0, site) },
+  sum: overArrays((terms) => combine("+", terms)),
+  prod: overArrays((terms) => combine("*", terms)),
+  min: overArrays((terms) => combine("min", terms)),
+  max: overArrays((terms) => combine("max", terms)),
+  mean: overArrays(mean),
+  stddev: overArrays(standardDeviation),
+  size: overArrays((terms) => terms.length),
+};
