@@ -10,14 +10,14 @@ export interface Objective extends Figure {
   goal: Goal;
 }
 
-/** The mean of one scenario less that of another. All the intervals for one figure hold together with 95% confidence. */
+/** The mean of one scenario less that of another, with an interval corrected for the other comparisons made with it. */
 export interface Difference {
   scenario: number;
   baseline: number;
   difference: number;
   /** Null, like `pValue`, when a scenario has fewer than two runs. */
   halfWidth: number | null;
-  /** Corrected for the number of pairs of scenarios. */
+  /** Corrected likewise. */
   pValue: number | null;
   significant: boolean;
   /** Runs that share their seeds are compared pair by pair; others by Welch's method. */
@@ -29,7 +29,7 @@ export interface Ranking {
   leader: number;
   /** Each other scenario against the leader, the nearest first. */
   differences: Difference[];
-  /** Those of `differences` that are not significant. With none, the leader is the best with 95% confidence. */
+  /** Those of `differences` that are not significant. With 95% confidence, the best is the leader or one of these. */
   rivals: Difference[];
 }
 
@@ -47,20 +47,33 @@ export function rankScenarios(scenarios: readonly ScenarioReport[], objective: O
   const samples = samplesOf(scenarios, objective).sort((a, b) => sign * (a.mean - b.mean));
   if (samples.length < 2) return undefined;
   const [leader, ...others] = samples;
-  const differences = others.map((other) => compare(other, leader, samples.length));
+  // The true best is wrongly ruled out only if one of the others beats it by chance, so those are all the tests to
+  // correct for (Gupta's subset selection). In a large sweep that is far sharper than correcting for every pair.
+  const differences = others.map((other) => compare(other, leader, others.length));
   return { leader: leader.index, differences, rivals: differences.filter(({ significant }) => !significant) };
 }
 
-/** All pairs of scenarios in a small sweep; in a large one, each against the lowest and against the highest. */
+/**
+ * All pairs of scenarios in a small sweep; in a large one, each against the lowest and against the highest. The
+ * intervals hold together with 95% confidence.
+ */
 export function compareScenarios(scenarios: readonly ScenarioReport[], figure: Figure): Difference[] {
   const samples = samplesOf(scenarios, figure);
   const ordered = samples.toSorted((a, b) => a.mean - b.mean);
   const baselines = samples.length > MOST_SCENARIOS_FOR_ALL_PAIRS ? [ordered[0], ordered[ordered.length - 1]] : samples;
+  // Every pair counts, even where fewer are listed: the data chose the baselines, so any pair might have been.
+  const pairs = (samples.length * (samples.length - 1)) / 2;
   const remaining = new Set(samples);
   return baselines.flatMap((baseline) => {
     remaining.delete(baseline);
-    return [...remaining].map((sample) => compare(sample, baseline, samples.length));
+    return [...remaining].map((sample) => compare(sample, baseline, pairs));
   });
+}
+
+/** Whether the scenarios were run with common random numbers. */
+export function sharesSeeds([first, second]: readonly ScenarioReport[]): boolean {
+  const seeds = new Set(first.runs.map(({ seed }) => seed));
+  return second?.runs.some(({ seed }) => seeds.has(seed)) ?? false;
 }
 
 function samplesOf(scenarios: readonly ScenarioReport[], figure: Figure): Sample[] {
@@ -74,16 +87,15 @@ function samplesOf(scenarios: readonly ScenarioReport[], figure: Figure): Sample
   });
 }
 
-function compare(sample: Sample, baseline: Sample, scenarioCount: number): Difference {
+/** Corrects by Bonferroni's method for being one of so many `tests`. */
+function compare(sample: Sample, baseline: Sample, tests: number): Difference {
   const { difference, error, degrees, method } = paired(sample, baseline) ?? welch(sample, baseline);
   const pair = { scenario: sample.index, baseline: baseline.index, difference, method };
   if (error === null) return { ...pair, halfWidth: null, pValue: null, significant: false };
   if (error === 0) return { ...pair, halfWidth: 0, pValue: difference === 0 ? 1 : 0, significant: difference !== 0 };
 
-  // Bonferroni over all pairs, even where fewer are shown: the data chose the baseline, so any pair might have been.
-  const pairs = (scenarioCount * (scenarioCount - 1)) / 2;
-  const halfWidth = criticalValue(ALPHA / pairs, degrees) * error;
-  const pValue = Math.min(pairs * twoSidedTail(difference / error, degrees), 1);
+  const halfWidth = criticalValue(ALPHA / tests, degrees) * error;
+  const pValue = Math.min(tests * twoSidedTail(difference / error, degrees), 1);
   return { ...pair, halfWidth, pValue, significant: Math.abs(difference) > halfWidth };
 }
 

@@ -2,12 +2,12 @@ import type { Objective } from "../analysis/compare.ts";
 import { figuresOf } from "../analysis/figures.ts";
 import type { ExperimentReport } from "../analysis/report.ts";
 import { meanSeries, type SeriesPoint, seriesOutputs } from "../analysis/series.ts";
-import { adviseWarmup } from "../analysis/warmup.ts";
+import { adviseWarmup, fluctuates } from "../analysis/warmup.ts";
 import { findingsOf } from "./findings.ts";
 import { type Cell, extremesGrid, type Grid, summaryGrid } from "./grid.ts";
 import { formatEstimate, formatNumber } from "./numbers.ts";
 import { formatGrid, printable, styled, type TerminalOptions } from "./terminal.ts";
-import { caveats, describeDesign, scenarioLabel, verdictOn } from "./words.ts";
+import { caveats, describeDesign, isReplicated, scenarioLabel, verdictOn } from "./words.ts";
 
 export interface TableOptions extends TerminalOptions {
   /** Ends a sweep's table with the best scenario. Without it, each figure's lowest and highest are named. */
@@ -42,7 +42,7 @@ function results(report: ExperimentReport, options: TableOptions): string[] {
   const grids = [hasFigures && summaryGrid(report), !(hasFigures && isSweep) && seriesGrid(report)];
   const blocks = grids.flatMap((grid) => (grid && grid.rows.length > 0 ? [formatGrid(grid, options)] : []));
   if (blocks.length === 0) return ["Nothing was recorded: add `outputs` to the experiment."];
-  if (report.scenarios.some(({ runs }) => runs.length > 1)) {
+  if (isReplicated(report)) {
     blocks.push(styled("± is the half-width of the 95% confidence interval across replications.", "dim", options));
   }
   return isSweep ? [...blocks, ...conclusion(report, options)] : blocks;
@@ -57,7 +57,7 @@ function conclusion(report: ExperimentReport, options: TableOptions): string[] {
 
 function seriesGrid(report: ExperimentReport): Grid {
   const isSweep = report.scenarios.length > 1;
-  const replicated = report.scenarios.some(({ runs }) => runs.length > 1);
+  const replicated = isReplicated(report);
   const rows = seriesOutputs(report.spec).flatMap((series) =>
     report.scenarios.flatMap(({ index, runs }): Cell[][] => {
       const points = meanSeries(runs, series);
@@ -65,7 +65,8 @@ function seriesGrid(report: ExperimentReport): Grid {
       const ends = [points[0], points[points.length - 1]].map(formatEstimate);
       const [first, last] = ends.map(([text, halfWidth]) => ({ text, halfWidth }));
       const name = { text: series.output, note: isSweep ? scenarioLabel(report, index) : undefined };
-      return [[name, first, { text: sparkline(points) }, last, ...(replicated ? [warmupCell(points)] : [])]];
+      const advice = replicated ? [fluctuates(runs, series.output) ? warmupCell(points) : { text: "" }] : [];
+      return [[name, first, { text: sparkline(points) }, last, ...advice]];
     }),
   );
   const columns = [{ title: "series" }, { title: "first", numeric: true }, { title: "over time" }];

@@ -10,6 +10,10 @@ export function varyingParameters(report: ExperimentReport): string[] {
   return (report.spec.sweep ?? []).filter(({ values }) => values.length > 1).map(({ parameter }) => parameter);
 }
 
+export function isReplicated(report: ExperimentReport): boolean {
+  return report.scenarios.some(({ runs }) => runs.length > 1);
+}
+
 /** `servers = 3, policy = fifo`. */
 export function scenarioLabel(report: ExperimentReport, index: number, names = varyingParameters(report)): string {
   const { parameters } = report.scenarios[index];

@@ -46,6 +46,11 @@ test("the ranking names the leader and those that cannot be told from it", () =>
   expect(rankScenarios(scenarios, { ...wait, goal: "maximise" })).toMatchObject({ leader: 0, rivals: [] });
 });
 
+test("a ranking is corrected for the comparisons with its leader only", () => {
+  const { differences } = rankScenarios(common(...sleep, sleep[1]), { ...wait, goal: "minimise" });
+  expect(differences[0].pValue).toBeCloseTo(2 * 0.002833, 5);
+});
+
 test("single runs are ranked, but never called significant", () => {
   const { rivals } = rankScenarios(independent([1], [100]), { ...wait, goal: "minimise" });
   expect(rivals).toMatchObject([{ difference: 99, halfWidth: null, pValue: null }]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { meanSeries } from "../../src/analysis/series.ts";
-import { adviseWarmup } from "../../src/analysis/warmup.ts";
+import { adviseWarmup, fluctuates } from "../../src/analysis/warmup.ts";
 import { failedRun, runWith } from "./fixtures.ts";
 
 const run = (times, values, more = {}) =>
@@ -36,6 +36,11 @@ test("the advised warm-up ends where the transient does", () => {
 test("a trend never settles, and a short series gets no advice", () => {
   expect(adviseWarmup(seriesOf((k) => k)).warmup).toBeNull();
   expect(adviseWarmup(seriesOf((k) => k, 39))).toBeUndefined();
+});
+
+test("a running total is told from a level", () => {
+  expect(fluctuates([run([0, 1, 2], [0, 1, 1])], "level")).toBe(false);
+  expect(fluctuates([run([0, 1, 2], [0, 1, 0])], "level")).toBe(true);
 });
 
 test("Welch's average is centred, so it leaves a straight line where it is", () => {

@@ -82,19 +82,25 @@ describe("comparisons", () => {
   const loads = [0.5, 0.6, 0.7, 0.8];
   const sweepOf = (values) => ({ sweep: [{ parameter: "load", values }] });
 
-  test.each([false, true])(
-    "all hold together 19 times in 20 (common random numbers: %s)",
-    (commonRandomNumbers) => {
-      const model = queueModel({ ...counted, replications: 6, ...sweepOf(loads) });
-      const allCover = (seed) =>
-        compareScenarios(reportOf(model, { seed, commonRandomNumbers }).scenarios, arrivals).every(
-          ({ scenario, baseline, difference, halfWidth }) =>
-            Math.abs(difference - 40 * (loads[scenario] - loads[baseline])) <= halfWidth,
-        );
-      // Uncorrected, six intervals would hold together about 80% of the time.
-      expect(shareOf(200, allCover)).toBeGreaterThan(0.95 - 3 * Math.sqrt((0.95 * 0.05) / 200));
-    },
-  );
+  test.each([false, true])("all hold together 19 times in 20 (common random numbers: %s)", (commonRandomNumbers) => {
+    const model = queueModel({ ...counted, replications: 6, ...sweepOf(loads) });
+    const allCover = (seed) =>
+      compareScenarios(reportOf(model, { seed, commonRandomNumbers }).scenarios, arrivals).every(
+        ({ scenario, baseline, difference, halfWidth }) =>
+          Math.abs(difference - 40 * (loads[scenario] - loads[baseline])) <= halfWidth,
+      );
+    // Uncorrected, six intervals would hold together about 80% of the time.
+    expect(shareOf(200, allCover)).toBeGreaterThan(0.95 - 3 * Math.sqrt((0.95 * 0.05) / 200));
+  });
+
+  test("the true best of near equals is ruled out less than 1 time in 20", () => {
+    const model = queueModel({ ...counted, replications: 5, ...sweepOf([0.499, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5]) });
+    const ruledOut = (seed) =>
+      rankScenarios(reportOf(model, { seed }).scenarios, { ...arrivals, goal: "minimise" }).differences.some(
+        ({ scenario, significant }) => scenario === 0 && significant,
+      );
+    expect(shareOf(150, ruledOut)).toBeLessThan(0.05);
+  });
 
   test("common random numbers narrow a comparison, and show a difference that is otherwise lost", () => {
     const model = queueModel({

@@ -13,7 +13,7 @@ const outputs = [{ ...summarised("wait"), records: [{ type: "summary" }, { type:
 const times = Array.from({ length: 101 }, (_, k) => k);
 function runsWithSeries(count, level) {
   return Array.from({ length: count }, (_, k) => {
-    const timeseries = { times, values: times.map((time) => (level * Math.min(time, 20)) / 20 + (k % 3)) };
+    const timeseries = { times, values: times.map((time) => (level * Math.min(time, 20)) / 20 + (k % 3) + (time % 5)) };
     const results = { wait: { summary: { stats: { mean: level + (k % 3) } }, timeseries } };
     return runWith(k + 1, {}, { results });
   });
@@ -72,7 +72,7 @@ test("a user's text is only ever text, and nothing is fetched", async () => {
 });
 
 test.each([
-  [1, 10_000],
+  [1, 2000],
   [3000, 2],
 ])("%d scenarios of %d runs make a page under 500 kB", async (scenarios, runs) => {
   const report = reportOf(

@@ -3,6 +3,8 @@ import { exponentOf, formatNumber } from "../numbers.ts";
 import { type Box, CHARACTER_WIDTH, path, type Size, text } from "../picture.ts";
 
 export const CHART: Size = { width: 500, height: 270 };
+/** The width of a chart that has a row of the page to itself. */
+export const WIDE = 1044;
 
 export interface Axis {
   least: number;
@@ -69,7 +71,7 @@ export interface FrameOptions {
 
 export function frame(horizontal: Axis, vertical: Axis, options: FrameOptions): Frame {
   const { xLabel, size = CHART, top = 12, grid = "y" } = options;
-  const left = 12 + 0.92 * CHARACTER_WIDTH * Math.max(2, ...vertical.ticks.map(({ label }) => label.length));
+  const left = 18 + 0.82 * CHARACTER_WIDTH * Math.max(2, ...vertical.ticks.map(({ label }) => label.length));
   const area = { x: left, y: top, width: size.width - left - 24, height: size.height - top - 44 };
   const [right, bottom] = [area.x + area.width, area.y + area.height];
   const x = (value: number): number => area.x + area.width * shareOf(horizontal, value);

@@ -22,6 +22,7 @@ export interface Line {
 export interface LineChart {
   title: string;
   xLabel: string;
+  width?: number;
   /** At most as many as the palette has tones. */
   lines: readonly Line[];
   /** Labels for x = 0, 1, 2 and so on, where x is not a quantity. */
@@ -32,7 +33,7 @@ export interface LineChart {
 
 const LEGEND_ROW = 17;
 
-export function lineChart({ title, xLabel, lines, categories, marker }: LineChart): Picture {
+export function lineChart({ title, xLabel, lines, categories, marker, width = CHART.width }: LineChart): Picture {
   const points = lines.flatMap((line) => line.points);
   const heights = points.flatMap(({ y, halfWidth, range = [] }) => [
     y - (halfWidth ?? 0),
@@ -46,7 +47,7 @@ export function lineChart({ title, xLabel, lines, categories, marker }: LineChar
     { rounded: true },
   );
   const xs = [...new Set(points.map(({ x }) => x))];
-  const horizontal = categories ? categoryAxis(categories) : numericAxis(xs, { ticks: 6 });
+  const horizontal = categories ? categoryAxis(categories) : numericAxis(xs, { ticks: width / 90 });
   if (xs.every(Number.isInteger)) horizontal.ticks = horizontal.ticks.filter(({ value }) => Number.isInteger(value));
   if (!categories && points.some(({ dot }) => dot)) {
     const margin = (horizontal.most - horizontal.least) / 25;
@@ -54,8 +55,8 @@ export function lineChart({ title, xLabel, lines, categories, marker }: LineChar
     horizontal.most += margin;
   }
 
-  const legend = drawLegend(lines);
-  const size = { ...CHART, height: CHART.height + legend.height };
+  const legend = drawLegend(lines, width);
+  const size = { width, height: CHART.height + legend.height };
   const plot = frame(horizontal, vertical, { xLabel, size, top: 12 + legend.height });
   const layer = (draw: (line: Line, plot: Frame) => Content): Content =>
     lines.map((line, k) => markup`<g class="tone${k}">${draw(line, plot)}</g>`);
@@ -93,17 +94,17 @@ function drawLine({ points }: Line, plot: Frame): Content {
 function drawMarker({ x, label }: { x: number; label: string }, { area, x: across }: Frame): Content {
   return [
     path(markup`M${across(x)},${area.y}v${area.height}`, "stroke dashed"),
-    text(label, { x: across(x) + 7, y: area.y + area.height - 12 }, "start", "caption"),
+    text(label, { x: across(x) + 7, y: area.y + 9 }, "start", "caption"),
   ];
 }
 
-function drawLegend(lines: readonly Line[]): { content: Content; height: number } {
+function drawLegend(lines: readonly Line[], room: number): { content: Content; height: number } {
   if (lines.length < 2) return { content: undefined, height: 0 };
   let [x, y] = [0, LEGEND_ROW / 2];
   const content = lines.map(({ label = "" }, k) => {
     const words = shorten(label, 70);
     const width = 32 + 0.86 * CHARACTER_WIDTH * words.length;
-    if (x > 0 && x + width > CHART.width) [x, y] = [0, y + LEGEND_ROW];
+    if (x > 0 && x + width > room) [x, y] = [0, y + LEGEND_ROW];
     const swatch = rectangle({ x, y: y - 2, width: 12, height: 4 }, `solid tone${k}`, 2);
     const entry = [swatch, text(words, { x: x + 17, y }, "start", "caption")];
     x += width;

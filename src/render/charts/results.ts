@@ -1,13 +1,14 @@
 import { type Objective, rankScenarios } from "../../analysis/compare.ts";
 import type { ExperimentReport, ScenarioReport } from "../../analysis/report.ts";
 import { meanSeries, type SeriesOutput, type SeriesPoint } from "../../analysis/series.ts";
-import { adviseWarmup } from "../../analysis/warmup.ts";
+import { adviseWarmup, fluctuates } from "../../analysis/warmup.ts";
 import { countOf, formatNumber } from "../numbers.ts";
 import type { Picture } from "../picture.ts";
 import { light } from "../theme.ts";
 import { figureLabel, scenarioLabel } from "../words.ts";
+import { CHART } from "./axes.ts";
 import { intervalChart } from "./intervals.ts";
-import { lineChart } from "./lines.ts";
+import { type LineChart, lineChart } from "./lines.ts";
 
 /** A picture of an experiment's results, with a note on how to read it. */
 export interface Chart extends Picture {
@@ -16,21 +17,20 @@ export interface Chart extends Picture {
 
 /** A chart has a colour for each line. */
 export const MOST_LINES = light.tones.length;
-const MOST_ROWS = 12;
 
 /** The scenarios nearest to the best, each with the interval of its difference from the best. */
-export function comparisonChart(report: ExperimentReport, objective: Objective): Chart | undefined {
+export function comparisonChart(report: ExperimentReport, objective: Objective, mostRows = 12): Chart | undefined {
   const ranking = rankScenarios(report.scenarios, objective);
   if (!ranking) return undefined;
-  const rows = ranking.differences.slice(0, MOST_ROWS).map(({ scenario, difference, halfWidth, significant }) => ({
+  const rows = ranking.differences.slice(0, mostRows).map(({ scenario, difference, halfWidth, significant }) => ({
     label: scenarioLabel(report, scenario),
     mean: difference,
     halfWidth,
     tone: significant ? 0 : undefined,
   }));
   const extreme = objective.goal === "minimise" ? "lowest" : "highest";
-  const hidden = ranking.differences.length - rows.length;
-  const rest = hidden > 0 ? ` The nearest ${rows.length} are shown, and not the other ${formatNumber(hidden)}.` : "";
+  const total = ranking.differences.length;
+  const rest = total > rows.length ? ` These are the nearest ${rows.length} of ${formatNumber(total)}.` : "";
   const note = `Against the ${extreme}: ${scenarioLabel(report, ranking.leader)}.${rest}`;
   return { ...intervalChart(figureLabel(report, objective), `difference from the ${extreme}`, rows), note };
 }
@@ -49,6 +49,7 @@ export function seriesCharts(
   report: ExperimentReport,
   series: SeriesOutput,
   scenarios = chartedScenarios(report),
+  width = CHART.width,
 ): { series: Chart; warmup?: Chart } {
   const means = scenarios.map(({ index, runs }) => ({
     label: scenarioLabel(report, index),
@@ -61,15 +62,19 @@ export function seriesCharts(
       return { x: time, y: mean, halfWidth, range };
     }),
   }));
-  const chart = { title: series.output, xLabel: `time (${report.timeUnit})` };
+  const chart = { title: series.output, xLabel: `time (${report.timeUnit})`, width };
   const thinning = means.some(({ points }) => points.some(({ n }) => n < points[0].n));
   const note = thinning ? "Some runs stopped early; the mean is over those still going." : undefined;
-  return { series: { ...lineChart({ ...chart, lines }), note }, warmup: welchChart(report, chart, means) };
+  const hasLevel = scenarios.some(({ runs }) => fluctuates(runs, series.output));
+  return {
+    series: { ...lineChart({ ...chart, lines }), note },
+    warmup: hasLevel ? welchChart(report, chart, means) : undefined,
+  };
 }
 
 function welchChart(
   report: ExperimentReport,
-  chart: { title: string; xLabel: string },
+  chart: Omit<LineChart, "lines">,
   means: readonly { label: string; points: SeriesPoint[] }[],
 ): Chart | undefined {
   if (!means.some(({ points }) => points.some(({ std }) => std))) return undefined;

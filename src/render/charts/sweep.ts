@@ -25,7 +25,7 @@ const MOST_CELLS = 1600;
  * How a figure answers to the swept parameters: as lines along one of them where few lines are needed, else as a
  * heatmap of two with `best` outlined, else as the effect of each on its own.
  */
-export function sweepCharts(report: ExperimentReport, figure: Figure, best?: number): Chart[] {
+export function sweepCharts(report: ExperimentReport, figure: Figure, best?: number, width?: number): Chart[] {
   const measured = report.scenarios.flatMap((scenario): Measured[] => {
     const summary = summaryOf(scenario, figure);
     return summary ? [{ ...scenario, figure: summary }] : [];
@@ -51,7 +51,8 @@ export function sweepCharts(report: ExperimentReport, figure: Figure, best?: num
         })),
       ),
     }));
-    return [lineChart({ title, ...axisFor(along), lines })];
+    const note = measured.some(({ figure }) => figure.halfWidth) ? "With 95% confidence intervals." : undefined;
+    return [{ ...lineChart({ title, ...axisFor(along), lines, width }), note }];
   }
   if (others.length > 1 || measured.length > MOST_CELLS) {
     return dimensions.map((dimension) => effectChart(title, dimension, measured));

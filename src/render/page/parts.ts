@@ -1,3 +1,4 @@
+import { WIDE } from "../charts/axes.ts";
 import type { Chart } from "../charts/results.ts";
 import type { Cell, Column, Grid } from "../grid.ts";
 import { type Content, type Markup, markup } from "../markup.ts";
@@ -43,7 +44,9 @@ export function chartSection(
   const figures = candidates
     .filter((chart) => chart !== undefined)
     .map(
-      (chart) => markup`<figure class="card"><figcaption>${chart.title}</figcaption>
+      (
+        chart,
+      ) => markup`<figure class="card${chart.box.width === WIDE && " wide"}"><figcaption>${chart.title}</figcaption>
         ${inlineSvg(chart)}${chart.note && markup`<small>${chart.note}</small>`}</figure>`,
     );
   return figures.length > 0 ? { title, lead, body: markup`<div class="cards">${figures}</div>` } : undefined;

@@ -1,3 +1,4 @@
+import { sharesSeeds } from "../../analysis/compare.ts";
 import type { ExperimentReport } from "../../analysis/report.ts";
 import type { DrawableModel } from "../diagram/diagram.ts";
 import { markup, shorten } from "../markup.ts";
@@ -23,8 +24,7 @@ export function reproduceSection(report: ExperimentReport, model: DrawableModel,
       ? markup`Save <a download="${file}" href="${dataUrl(source)}">${file}</a>, which holds this experiment as it was run`
       : "The document is too large to carry here. Give it the settings below";
 
-  const [first, second] = scenarios.map(({ runs }) => runs[0]?.seed);
-  const common = second !== undefined && first === second;
+  const common = sharesSeeds(scenarios);
   const { flags = [], facts = {} } = provenance;
   const run = ["osdl", "run", file, "-e", spec.name];
   const varying = varyingParameters(report);

@@ -1,7 +1,8 @@
-import { type Objective, rankScenarios } from "../../analysis/compare.ts";
+import { type Goal, type Objective, sharesSeeds } from "../../analysis/compare.ts";
 import { type Figure, figureName, figuresOf } from "../../analysis/figures.ts";
 import type { ExperimentReport } from "../../analysis/report.ts";
 import { seriesOutputs } from "../../analysis/series.ts";
+import { WIDE } from "../charts/axes.ts";
 import { chartedScenarios, comparisonChart, seriesCharts } from "../charts/results.ts";
 import { sweepCharts } from "../charts/sweep.ts";
 import { type DrawableModel, drawDiagram } from "../diagram/diagram.ts";
@@ -10,13 +11,14 @@ import { summaryGrid } from "../grid.ts";
 import { markup } from "../markup.ts";
 import { countOf } from "../numbers.ts";
 import { inlineSvg } from "../picture.ts";
-import type { Verdict } from "../words.ts";
+import { isReplicated, type Verdict } from "../words.ts";
 import { chartSection, flaggedCard, omission, type Section, tableCard } from "./parts.ts";
 
 // Each section keeps to a limit, so that the page stays small however large the experiment.
 const MOST_CELLS = 6000;
 const MOST_ROWS = 1000;
 const MOST_CHARTED_FIGURES = 6;
+const MOST_COMPARED_FIGURES = 3;
 const MOST_SERIES_LINES = 48;
 const MOST_COMPONENTS = 1000;
 /** A wider diagram would be unreadable if it were shrunk to the page, so it scrolls. */
@@ -43,37 +45,26 @@ export function summarySection(report: ExperimentReport, verdict: Verdict | unde
 
 export function comparisonSection(report: ExperimentReport, objective: Objective | undefined): Section | undefined {
   if (!isReplicated(report)) return undefined;
-  const objectives = objective
-    ? [objective]
-    : chartedFigures(report).flatMap((figure) =>
-        (["minimise", "maximise"] as const).map((goal) => ({ ...figure, goal })),
-      );
-  const paired = objectives.some(
-    (each) => rankScenarios(report.scenarios.slice(0, 2), each)?.differences[0].method === "paired",
-  );
-  const lead =
-    `${paired ? "Paired" : "Welch"} intervals, corrected so that all those for one figure hold together with 95% ` +
-    `confidence. A difference is significant, and coloured, when its interval clears zero.` +
-    (paired ? "" : " Common random numbers (--crn) usually narrow them.");
+  const figures = chartedFigures(report).slice(0, MOST_COMPARED_FIGURES);
   // Of two scenarios, the comparison with the highest only mirrors that with the lowest.
-  const distinct = objectives.filter(({ goal }) => objective || report.scenarios.length > 2 || goal === "minimise");
-  return chartSection(
-    "Comparisons",
-    lead,
-    distinct.map((each) => comparisonChart(report, each)),
-  );
+  const goals: Goal[] = report.scenarios.length > 2 ? ["minimise", "maximise"] : ["minimise"];
+  const charts = objective
+    ? [comparisonChart(report, objective)]
+    : figures.flatMap((figure) => goals.map((goal) => comparisonChart(report, { ...figure, goal }, 5)));
+  const paired = sharesSeeds(report.scenarios);
+  const lead =
+    `${paired ? "Paired" : "Welch"} intervals, corrected for the number of comparisons. With 95% confidence, ` +
+    "no scenario whose interval clears zero (coloured) is the true leader." +
+    (paired ? "" : " Common random numbers (--crn) usually narrow them.") +
+    (objective ? "" : omission(figures.length, figuresOf(report.spec).length, "figure"));
+  return chartSection("Comparisons", lead, charts);
 }
 
 export function sweepSection(report: ExperimentReport, objective?: Objective, best?: number): Section | undefined {
   const figures = chartedFigures(report, objective);
-  const lead =
-    `How each figure responds to the parameters.${isReplicated(report) ? " Bars are 95% confidence intervals." : ""}` +
-    omission(figures.length, figuresOf(report.spec).length, "figure");
-  return chartSection(
-    "Sweep",
-    lead,
-    figures.flatMap((figure) => sweepCharts(report, figure, best)),
-  );
+  const charts = figures.flatMap((figure) => sweepCharts(report, figure, best, widthFor(figures)));
+  const lead = `How each figure responds to the parameters.${omission(figures.length, figuresOf(report.spec).length, "figure")}`;
+  return chartSection("Sweep", lead, charts);
 }
 
 export function seriesSections(report: ExperimentReport, best?: number): (Section | undefined)[] {
@@ -82,7 +73,7 @@ export function seriesSections(report: ExperimentReport, best?: number): (Sectio
   const outputs = seriesOutputs(report.spec);
   const charts = outputs
     .slice(0, Math.floor(MOST_SERIES_LINES / Math.max(scenarios.length, 2)))
-    .map((series) => seriesCharts(report, series, scenarios));
+    .map((series) => seriesCharts(report, series, scenarios, widthFor(outputs)));
   const range =
     scenarios.length === 1 && scenarios[0].runs.length >= 5 ? " The paler band holds the middle 80% of runs." : "";
   const lead =
@@ -138,8 +129,9 @@ export async function modelSection(model: DrawableModel): Promise<Section> {
   };
 }
 
-function isReplicated(report: ExperimentReport): boolean {
-  return report.scenarios.some(({ runs }) => runs.length > 1);
+/** A lone chart fills its row. */
+function widthFor(subjects: readonly unknown[]): number | undefined {
+  return subjects.length === 1 ? WIDE : undefined;
 }
 
 /** The first few figures, starting with the objective's. */
