@@ -13,6 +13,8 @@ export interface StateObserver {
 export class StateCell {
   /** Whether `announce` has anyone to tell. */
   isObserved = false;
+  /** Publishes the present value, for state that may change between publications. Interval samples call it. */
+  refresh: (() => void) | undefined = undefined;
   private isTraced = false;
   private announced = Number.NaN;
   /** For a string, the table counts its changes, and the string is here. */

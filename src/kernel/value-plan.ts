@@ -7,7 +7,8 @@ import type { ModelPlan } from "./plan.ts";
 export type ScalarPlan =
   | { readonly kind: "literal"; readonly value: Scalar }
   | { readonly kind: "parameter"; readonly slot: number }
-  | { readonly kind: "expression"; readonly expression: Expression };
+  /** `isTimed`: its owner publishes it whenever time changes it, so what watches it needs no boundaries. */
+  | { readonly kind: "expression"; readonly expression: Expression; readonly isTimed?: boolean };
 
 /** A value of a document with its names resolved. A run turns it into a `Value`. */
 export type ValuePlan =
@@ -32,16 +33,21 @@ export function inputsOf(plan: ValuePlan): Inputs {
 
 /** What a value depends on, through computed state too. */
 export function transitiveInputsOf(plan: ValuePlan, equations: ModelPlan["equations"]): Inputs {
-  const parts = [inputsOf(plan)];
+  const parts = [watchedInputsOf(plan)];
   const reached = new Set(parts[0].slots);
   for (const slot of reached) {
     const equation = equations.get(slot);
     if (!equation) continue;
-    const inputs = inputsOf(equation);
+    const inputs = watchedInputsOf(equation);
     parts.push(inputs);
     for (const input of inputs.slots) reached.add(input);
   }
   return parts.length === 1 ? parts[0] : union(parts);
+}
+
+function watchedInputsOf(plan: ValuePlan): Inputs {
+  const inputs = inputsOf(plan);
+  return plan.kind === "expression" && plan.isTimed ? { ...inputs, readsTime: false } : inputs;
 }
 
 function union(parts: readonly Inputs[]): Inputs {

@@ -106,6 +106,7 @@ class OutputRecorder implements StateObserver {
       if (!this.deferToBoundary(time, sample)) kernel.schedule(time, sample);
     };
     const sample = (): void => {
+      cell.refresh?.();
       if (!Number.isNaN(cell.value)) series.observe(cell);
       if (kernel.events.isActive) {
         kernel.events.emit("metric.updated", "kernel", { name: this.plan.key, value: cell.scalar ?? null });

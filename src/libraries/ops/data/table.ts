@@ -1,0 +1,87 @@
+import { choice, closed, ref, Type } from "../../../document/schema.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { ValuePlan } from "../../../kernel/value-plan.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { Computed, callOf, computedMarks, computeValue } from "./computed.ts";
+import type { Piecewise } from "./piecewise.ts";
+import { TablePlan, tableParams } from "./table-plan.ts";
+
+/** They are the arguments of one call. */
+const MOST_VARIABLES = 10_000;
+
+export const table = defineComponent(
+  {
+    name: "table",
+    label: "Table",
+    category: "Data",
+    description:
+      "Looks a value up in a list of points, by time or by any expression. A step in time takes effect at its exact moment.",
+    ports: [],
+    params: closed({
+      input: Type.Optional(ref("scalarValue", { description: "The x to look up. By default, the time." })),
+      ...tableParams,
+      interpolation: Type.Optional(
+        choice(["linear", "step"], {
+          default: "linear",
+          description: "`linear` joins the points; `step` holds each y until the next x.",
+        }),
+      ),
+      extrapolate: Type.Optional(
+        Type.Boolean({ default: false, description: "Whether a linear table keeps its slope beyond its ends." }),
+      ),
+    }),
+    state: [{ id: "value", type: "number", description: "The y for the present input." }],
+    emits: [],
+    metadata: { osdl: { shape: "auxiliary", ...computedMarks } },
+  },
+  {
+    prepare(params, setup) {
+      const { interpolation = "linear", extrapolate, period } = params;
+      if (extrapolate && (interpolation === "step" || period !== undefined)) {
+        setup.error("table-extrapolation", "extrapolate", "only a linear table without a period can extrapolate");
+      }
+      const plan = new TablePlan(params, { interpolation, extrapolate }, setup);
+      if (plan.variables.length > MOST_VARIABLES) {
+        setup.error("limit", "points", `a table may have up to ${MOST_VARIABLES} parameters and expressions`);
+      }
+      const input = setup.number(params.input ?? { expr: "time()" }, "input");
+      const apply = (x: number, ...values: number[]): number => plan.with(values).at(x);
+      const source = input.kind === "expression" ? input.expression.source : setup.id;
+      const expression = callOf({ name: "the table", apply }, [input, ...plan.variables], source, setup);
+      const isOfTime = input.kind === "expression" && input.expression.tree.kind === "time";
+      if (!isOfTime || interpolation === "linear") return computeValue(setup, { kind: "expression", expression });
+      const equation: ValuePlan = { kind: "expression", expression, isTimed: true };
+      setup.compute("value", equation);
+      return (context) => new Timetable(context, equation, plan);
+    },
+  },
+);
+
+/** A step table of time. It publishes each step at its moment, which wakes whatever watches it. */
+class Timetable extends Computed {
+  private readonly table: () => Piecewise;
+  private timer: Timer = NO_TIMER;
+
+  constructor(
+    private readonly context: ComponentContext,
+    equation: ValuePlan,
+    plan: TablePlan,
+  ) {
+    super(context, equation);
+    this.table = plan.bind(context, () => this.awaitStep());
+    context.hook({ afterStart: () => this.awaitStep() });
+  }
+
+  timerFired(): void {
+    this.publish();
+    this.awaitStep();
+  }
+
+  private awaitStep(): void {
+    const { timers, now } = this.context;
+    const next = this.table().nextPointAfter(now);
+    timers.cancel(this.timer);
+    this.timer = Number.isFinite(next) ? timers.at(next) : NO_TIMER;
+  }
+}
