@@ -51,12 +51,12 @@ function isRefused(value: unknown, limits: Limits, problems: Problems): boolean 
   const components = isObject(model) && Array.isArray(model.components) ? model.components.length : 0;
   if (typeof osdl === "string" && osdl !== version.const) {
     const fix = `this engine reads "${version.const}"`;
-    problems.error("document.version", ["osdl"], `OSDL version ${shown(osdl)} is not supported`, fix);
+    problems.error("unsupported-version", ["osdl"], `OSDL version ${shown(osdl)} is not supported`, fix);
   } else if (model === undefined && library !== undefined) {
-    problems.error("document.kind", [], "this is a library definition, not a model", "pass it with `--library`");
+    problems.error("not-a-model", [], "this is a library definition, not a model", "pass it with `--library`");
   } else if (components > limits.components) {
     const message = `the model has ${counted(components)} components; the limit is ${counted(limits.components)}`;
-    problems.error("limit.exceeded", ["model", "components"], message, raise("components"));
+    problems.error("limit-exceeded", ["model", "components"], message, raise("components"));
   } else {
     return false;
   }

@@ -24,7 +24,7 @@ test("whatever has no error at its path is valid and resolved", () => {
     const { document, problems, found } = inspect(JSON.stringify(source));
     for (const { line, message, code } of found) {
       expect(line).toBe(1);
-      expect(`${code} ${message}`).not.toMatch(/undefined|\[object|library\.schema/);
+      expect(`${code} ${message}`).not.toMatch(/undefined|\[object|invalid-schema/);
     }
     expect(found.some(({ severity }) => severity === "error")).toBe(problems.hasErrors);
     if (!problems.hasErrors) expect(ajv.validate(schemas.model.$id, document)).toBe(true);

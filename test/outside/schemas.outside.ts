@@ -96,9 +96,9 @@ test("the standard's library definitions are accepted", () => {
 
 test("its examples and cases pass, and its invalid fixtures fail for their own reasons", () => {
   const reasons = {
-    "invalid-des-source": ["schema.missing", "schema.unknown"],
-    "unknown-component": ["type.unknown"],
-    "unknown-library": ["library.unknown"],
+    "invalid-des-source": ["missing-property", "unknown-property"],
+    "unknown-component": ["unknown-type"],
+    "unknown-library": ["unknown-library"],
   };
   expect(documents).toHaveLength(8);
   for (const document of documents) {

@@ -28,16 +28,16 @@ function reportUnknownType(type: string, known: string[], path: Path, problems: 
   const ending = `.${type.slice(type.lastIndexOf(".") + 1)}`.toLowerCase();
   const guess = propose(problems.nearest(type, known) ?? known.find((name) => name.toLowerCase().endsWith(ending)));
   if (type === "core.composite") {
-    problems.error("type.unknown", path, "`core.composite` is reserved for a later version of OSDL");
+    problems.error("unknown-type", path, "`core.composite` is reserved for a later version of OSDL");
   } else if (siblings.length > 0) {
     const fix = guess ?? `it has ${listed(siblings.map(quoted), "and")}`;
-    problems.error("type.unknown", path, `the library ${quoted(namespace)} has no type ${quoted(type)}`, fix);
+    problems.error("unknown-type", path, `the library ${quoted(namespace)} has no type ${quoted(type)}`, fix);
   } else if (type.includes(".")) {
     const message = `${quoted(type)} needs the library ${quoted(namespace)}, which is not loaded`;
-    problems.error("library.unknown", path, message, guess ?? "load it with `--library` or the `libraries` option");
+    problems.error("unknown-library", path, message, guess ?? "load it with `--library` or the `libraries` option");
   } else {
     const fix = guess ?? "a type begins with its library, as in `des.queue`";
-    problems.error("type.unknown", path, `there is no type ${quoted(type)}`, fix);
+    problems.error("unknown-type", path, `there is no type ${quoted(type)}`, fix);
   }
 }
 
@@ -51,11 +51,11 @@ export function checkParams(components: ComponentSpec[], catalogue: Catalogue, p
     try {
       if (definition.params) checkSchema(definition.params, params, path, problems, prefix);
       else if (Object.keys(params).length > 0) {
-        problems.warn("params.undeclared", path, `${prefix}this type declares no params`, "remove them");
+        problems.warn("undeclared-params", path, `${prefix}this type declares no params`, "remove them");
       }
     } catch (cause) {
       const message = `${prefix}its library's schema for \`params\` cannot be used: ${(cause as Error).message}`;
-      problems.error("library.schema", path, message);
+      problems.error("invalid-schema", path, message);
     }
   }
 }

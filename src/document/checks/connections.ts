@@ -44,7 +44,7 @@ class Wiring {
       this.excuse(from);
       this.excuse(to);
       const message = `${quoted(from)} to ${quoted(to)} runs from an in port to an out port`;
-      this.problems.error("port.direction", path, message, "swap `from` and `to`");
+      this.problems.error("port-direction", path, message, "swap `from` and `to`");
       return;
     }
     if (source) this.attach(from, source, "from", index);
@@ -56,7 +56,7 @@ class Wiring {
     const [sent, taken] = [source.kind ?? "entity", target.kind ?? "entity"];
     if (sent !== taken) {
       const message = `${quoted(from)} sends ${cargo[sent]}, but ${quoted(to)} takes ${cargo[taken]}`;
-      this.problems.error("port.kind", path, message, "join ports of one kind");
+      this.problems.error("port-kind", path, message, "join ports of one kind");
     }
   }
 
@@ -68,7 +68,7 @@ class Wiring {
       if (this.connected.has(endpoint)) continue;
       const end = definition.ports.some(({ id, direction }) => id === port && direction === "in") ? "to" : "from";
       const [message, fix] = [`${quoted(endpoint)} is not connected`, `add a connection ${end} it`];
-      this.problems.errorBeside("port.unconnected", ["model", "components", index], message, fix);
+      this.problems.errorBeside("unconnected-port", ["model", "components", index], message, fix);
     }
   }
 
@@ -78,18 +78,13 @@ class Wiring {
     if (!this.definitions.has(id)) {
       const meant = this.problems.nearest(id, this.definitions.keys());
       this.excused.add(meant);
-      this.problems.error(
-        "connection.component",
-        path,
-        `${quoted(endpoint)}: no component ${quoted(id)}`,
-        propose(meant),
-      );
+      this.problems.error("unknown-component", path, `${quoted(endpoint)}: no component ${quoted(id)}`, propose(meant));
     }
     const ports = this.definitions.get(id)?.ports;
     const port = ports?.find(({ id }) => id === portId);
     if (port || !ports) return port;
     const message = `${quoted(endpoint)}: ${quoted(id)} has no port ${quoted(portId)}`;
-    this.problems.error("port.unknown", path, message, portFix(portId, ports, end));
+    this.problems.error("unknown-port", path, message, portFix(portId, ports, end));
     return this.excuse(endpoint);
   }
 
@@ -99,14 +94,14 @@ class Wiring {
     if (port.direction !== directions[end]) {
       const message = `${quoted(endpoint)} is an ${port.direction} port, but \`${end}\` needs an ${directions[end]} port`;
       const ports = this.definitions.get(endpoint.split(".")[0])?.ports ?? [];
-      this.problems.error("port.direction", path, message, portFix(port.id, ports, end));
+      this.problems.error("port-direction", path, message, portFix(port.id, ports, end));
       this.excuse(endpoint);
     } else if (first === undefined) {
       this.connected.set(endpoint, index);
     } else if (!port.multiple) {
       const message = `${quoted(endpoint)} takes one connection, and \`connections[${first}]\` is already there`;
       const branches = end === "from" && (port.kind ?? "entity") === "entity";
-      this.problems.error("port.multiplicity", path, message, `remove one${branches ? ", or branch at a router" : ""}`);
+      this.problems.error("port-multiplicity", path, message, `remove one${branches ? ", or branch at a router" : ""}`);
     }
   }
 

@@ -27,7 +27,7 @@ export function checkExperiment(
   const supplies = suppliedBy(experiment, path, problems);
   for (const [name, parameter] of parameters) {
     if (parameter && parameter.default === undefined && !supplies(name)) {
-      problems.error("parameter.unset", path, ...unset(name, experiment));
+      problems.error("parameter-unset", path, ...unset(name, experiment));
     }
   }
 }
@@ -42,7 +42,7 @@ export function checkExperiments({ model, experiments }: OsdlDocument, limits: L
   });
   for (const [index, { name, default: fallback }] of objectsIn(model.parameters)) {
     const lacking = parameters.get(name) && fallback === undefined && suppliers.find(({ supplies }) => !supplies(name));
-    if (lacking) problems.warn("parameter.unset", ["model", "parameters", index], ...unset(name, lacking.experiment));
+    if (lacking) problems.warn("parameter-unset", ["model", "parameters", index], ...unset(name, lacking.experiment));
   }
 }
 
@@ -78,7 +78,7 @@ function checkSettings(
     if (typeof name !== "string" || problems.hasErrorAt(at)) return undefined;
     if (!parameters.has(name)) {
       const fix = problems.suggest(name, parameters.keys()) ?? "declare it in `model.parameters`";
-      problems.error("parameter.unknown", at, `there is no parameter ${quoted(name)}`, fix);
+      problems.error("unknown-parameter", at, `there is no parameter ${quoted(name)}`, fix);
     }
     return parameters.get(name);
   };
@@ -98,10 +98,10 @@ function checkSettings(
     if (!parameter || !Array.isArray(values)) continue;
     if (swept.has(name)) {
       const fix = "put all its values in one entry";
-      problems.error("sweep.duplicate", [...at, "parameter"], `${quoted(name)} is swept twice`, fix);
+      problems.error("duplicate-sweep", [...at, "parameter"], `${quoted(name)} is swept twice`, fix);
     } else if (Object.hasOwn(overrides, name)) {
       const message = `${quoted(name)} is swept, so this value is never used`;
-      problems.warn("sweep.override", [...path, "parameters", name], message, "remove it");
+      problems.warn("unused-override", [...path, "parameters", name], message, "remove it");
     }
     swept.add(name);
     scenarios *= values.length;
@@ -124,12 +124,12 @@ function checkSize(
   const { seed = 0, replications = 1 } = experiment;
   if (!problems.hasErrorAt([...path, "seed"]) && seed > Number.MAX_SAFE_INTEGER) {
     const message = `\`seed\` must be at most ${Number.MAX_SAFE_INTEGER} (2^53 - 1), or it cannot be read exactly`;
-    problems.error("experiment.seed", [...path, "seed"], message, "use a smaller seed");
+    problems.error("out-of-range", [...path, "seed"], message, "use a smaller seed");
   }
   if (!problems.hasErrorAt([...path, "replications"]) && scenarios * replications > limits.runs) {
     const message = `the experiment has ${counted(scenarios * replications)} runs; the limit is ${counted(limits.runs)}`;
     const at = [...path, scenarios > replications ? "sweep" : "replications"];
-    problems.error("limit.exceeded", at, message, raise("runs"));
+    problems.error("limit-exceeded", at, message, raise("runs"));
   }
 }
 
@@ -142,7 +142,7 @@ function checkResultKeys({ outputs }: ExperimentSpec, path: Path, problems: Prob
     if (keys.has(key)) {
       const fix = "merge their `records`, or give one another name with `as`";
       const message = `two outputs have the result key ${quoted(key)}`;
-      problems.error("output.duplicate", [...path, "outputs", index, field], message, fix);
+      problems.error("duplicate-output", [...path, "outputs", index, field], message, fix);
     }
     keys.add(key);
   }

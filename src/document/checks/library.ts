@@ -31,7 +31,7 @@ function checkParamsSchema(schema: object, schemaOfSchemas: object, path: Path, 
     checkSchema(schemaOfSchemas, schema, path, problems);
     if (!problems.hasErrorAt(path)) compileFully(schema);
   } catch (cause) {
-    problems.error("library.schema", path, `the schema for \`params\` cannot be used: ${(cause as Error).message}`);
+    problems.error("invalid-schema", path, `the schema for \`params\` cannot be used: ${(cause as Error).message}`);
   }
 }
 
@@ -45,7 +45,7 @@ function checkMarks(type: ComponentDefinition, path: Path, problems: Problems): 
     for (const [index, id] of ids.entries()) {
       if (declared.includes(id)) continue;
       const message = `${quoted(type.name)} has no ${noun} ${quoted(id)}`;
-      problems.error("library.mark", [...path, mark, index], message, didYouMean(id, declared));
+      problems.error("unknown-mark", [...path, mark, index], message, didYouMean(id, declared));
     }
   }
 }

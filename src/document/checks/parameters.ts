@@ -30,7 +30,7 @@ export function checkParameterValue(parameter: ParameterSpec, value: unknown, pa
     quotingFix(value, (other) => !unmetRequirement(parameter, other)) ??
     (type === undefined && typeof value !== "number" ? `declare it with "type": "${typeof value}"` : undefined) ??
     (typeof value === "string" ? didYouMean(value, choices.map(String)) : undefined);
-  problems.error("parameter.value", path, message, fix);
+  problems.error("parameter-value", path, message, fix);
 }
 
 export function checkParameters({ parameters }: ModelSpec, problems: Problems): void {
@@ -40,18 +40,18 @@ export function checkParameters({ parameters }: ModelSpec, problems: Problems): 
     const { name, min, max, choices = [] } = parameter;
     if (constants.includes(name)) {
       const message = `in an expression ${quoted(name)} is the constant, never this parameter`;
-      problems.warn("parameter.reserved", [...path, "name"], message, "rename the parameter");
+      problems.warn("reserved-name", [...path, "name"], message, "rename the parameter");
     }
     if (min !== undefined && max !== undefined && min > max) {
       const message = `parameter ${quoted(name)} has a \`min\` of ${min}, above its \`max\` of ${max}`;
-      problems.error("parameter.bounds", [...path, "min"], message, "swap them");
+      problems.error("parameter-bounds", [...path, "min"], message, "swap them");
       continue;
     }
     if ("default" in parameter) checkParameterValue(parameter, parameter.default, [...path, "default"], problems);
     if (problems.hasErrorAt(path)) continue;
     for (const [place, choice] of choices.entries()) {
       const message = parameterProblem({ ...parameter, choices: undefined }, choice);
-      if (message) problems.warn("parameter.choice", [...path, "choices", place], message, "remove this choice");
+      if (message) problems.warn("parameter-choice", [...path, "choices", place], message, "remove this choice");
     }
   }
   checkUnique(parameters, "name", "parameter", ["model", "parameters"], problems);

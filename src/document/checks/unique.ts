@@ -22,7 +22,7 @@ export function checkUnique<Item extends object>(
     }
     repeated.add(name);
     const message = `${noun} ${quoted(name)} is already declared, at \`${path.at(-1)}[${first}]\``;
-    problems[severity]("id.duplicate", [...path, index, key], message, "rename one of them");
+    problems[severity]("duplicate-id", [...path, index, key], message, "rename one of them");
   }
   return repeated;
 }

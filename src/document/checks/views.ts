@@ -18,7 +18,7 @@ export function checkViews({ model, views }: OsdlDocument, problems: Problems): 
         const path = ["views", index, list, place, "ref"];
         if (typeof ref !== "string" || ids.has(ref) || problems.hasErrorAt(path)) continue;
         const fix = problems.suggest(ref, ids) ?? "remove it from the view";
-        problems.warn("view.reference", path, `the view draws ${quoted(ref)}, but no ${noun} has that id`, fix);
+        problems.warn("view-reference", path, `the view draws ${quoted(ref)}, but no ${noun} has that id`, fix);
       }
     }
   }

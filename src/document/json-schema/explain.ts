@@ -18,7 +18,7 @@ interface Explanation {
   key?: string;
 }
 
-const aboutKind = ["schema.type", "schema.choice"];
+const aboutKind = ["wrong-type", "wrong-choice"];
 
 /** Reports where `value`, which is at `path`, does not fit `schema`. Each message begins with `prefix`. */
 export function checkSchema(schema: object, value: unknown, path: Path, problems: Problems, prefix = ""): void {
@@ -59,21 +59,21 @@ function formOf(schema: Schema): string {
 
 /** The code, and what the value must do, for each keyword that sets a limit. */
 const requirements: Record<string, [code: string, requirement: (limit: unknown) => string]> = {
-  minimum: ["schema.range", (limit) => `be at least ${limit}`],
-  maximum: ["schema.range", (limit) => `be at most ${limit}`],
-  exclusiveMinimum: ["schema.range", (limit) => `be above ${limit}`],
-  exclusiveMaximum: ["schema.range", (limit) => `be below ${limit}`],
-  multipleOf: ["schema.range", (limit) => `be a multiple of ${limit}`],
-  minLength: ["schema.length", (limit) => atLeast(limit, "characters")],
-  minItems: ["schema.length", (limit) => atLeast(limit, "entries")],
-  minProperties: ["schema.length", (limit) => atLeast(limit, "properties")],
-  maxLength: ["schema.length", (limit) => `have at most ${limit} characters`],
-  maxItems: ["schema.length", (limit) => `have at most ${limit} entries`],
-  maxProperties: ["schema.length", (limit) => `have at most ${limit} properties`],
-  uniqueItems: ["schema.repeated", () => "not repeat an entry"],
-  contains: ["schema.length", (wanted) => `have more entries like ${JSON.stringify(wanted)}`],
-  oneOf: ["schema.forbidden", () => "take just one of its forms, but fits several"],
-  pattern: ["schema.format", (source) => `be ${patternMeanings.get(String(source)) ?? `text that matches ${source}`}`],
+  minimum: ["out-of-range", (limit) => `be at least ${limit}`],
+  maximum: ["out-of-range", (limit) => `be at most ${limit}`],
+  exclusiveMinimum: ["out-of-range", (limit) => `be above ${limit}`],
+  exclusiveMaximum: ["out-of-range", (limit) => `be below ${limit}`],
+  multipleOf: ["out-of-range", (limit) => `be a multiple of ${limit}`],
+  minLength: ["wrong-length", (limit) => atLeast(limit, "characters")],
+  minItems: ["wrong-length", (limit) => atLeast(limit, "entries")],
+  minProperties: ["wrong-length", (limit) => atLeast(limit, "properties")],
+  maxLength: ["wrong-length", (limit) => `have at most ${limit} characters`],
+  maxItems: ["wrong-length", (limit) => `have at most ${limit} entries`],
+  maxProperties: ["wrong-length", (limit) => `have at most ${limit} properties`],
+  uniqueItems: ["repeated-entry", () => "not repeat an entry"],
+  contains: ["wrong-length", (wanted) => `have more entries like ${JSON.stringify(wanted)}`],
+  oneOf: ["not-allowed", () => "take just one of its forms, but fits several"],
+  pattern: ["wrong-format", (source) => `be ${patternMeanings.get(String(source)) ?? `text that matches ${source}`}`],
 };
 
 function atLeast(limit: unknown, parts: string): string {
@@ -88,16 +88,16 @@ function explain(violation: Violation): Explanation[] {
       return missingProperties(subject, value as JsonObject, schema);
     case "false":
       if (parent) return [unknownProperty(path, parent.value as JsonObject, parent.schema)];
-      return [{ code: "schema.forbidden", message: `${subject} is not allowed`, fix: "remove it" }];
+      return [{ code: "not-allowed", message: `${subject} is not allowed`, fix: "remove it" }];
     case "not": {
       const key = isObject(value) && schema.required?.length === 1 ? schema.required[0] : undefined;
       const fault = key === undefined || schema.properties ? "cannot have this value" : "is not allowed";
-      return [{ code: "schema.forbidden", message: `${key === undefined ? subject : quoted(key)} ${fault}`, key }];
+      return [{ code: "not-allowed", message: `${key === undefined ? subject : quoted(key)} ${fault}`, key }];
     }
     case "maxContains": {
       const tag = tagsOf(schema.contains as Schema)[0]?.[1];
       const message = `${subject} is one ${tag === undefined ? "such" : shown(tag)} entry too many`;
-      return [{ code: "schema.repeated", message, fix: `keep at most ${schema.maxContains}` }];
+      return [{ code: "repeated-entry", message, fix: `keep at most ${schema.maxContains}` }];
     }
     case "type":
     case "anyOf": {
@@ -105,14 +105,14 @@ function explain(violation: Violation): Explanation[] {
       if (keyword === "type" && (schema.enum || "const" in schema)) return [wrongChoice(subject, value, schema)];
       const forms = keyword === "type" ? [formOf({ type: schema.type })] : [...new Set(alternatives.map(formOf))];
       const message = `${subject} must be ${listed(forms, "or")}, not ${isObject(value) && keyword === "anyOf" ? "this object" : shown(value)}`;
-      return [{ code: "schema.type", message, fix: fixForForm(value, alternatives) }];
+      return [{ code: "wrong-type", message, fix: fixForForm(value, alternatives) }];
     }
     case "const":
     case "enum":
       return [wrongChoice(subject, value, schema)];
     default: {
       const [code, requirement] = requirements[keyword];
-      const actual = code === "schema.range" || code === "schema.format" ? `, not ${shown(value)}` : "";
+      const actual = code === "out-of-range" || code === "wrong-format" ? `, not ${shown(value)}` : "";
       return [{ code, message: `${subject} must ${requirement(schema[keyword])}${actual}` }];
     }
   }
@@ -124,7 +124,7 @@ function wrongChoice(subject: string, value: unknown, schema: Schema): Explanati
   const fix =
     quotingFix(value, (other) => options.includes(other)) ??
     (typeof value === "string" ? propose(intendedName(value, names)) : undefined);
-  return { code: "schema.choice", message: `${subject} must be ${formOf(schema)}, not ${shown(value)}`, fix };
+  return { code: "wrong-choice", message: `${subject} must be ${formOf(schema)}, not ${shown(value)}`, fix };
 }
 
 /** A property that is only misspelt is not also reported as missing. */
@@ -139,7 +139,7 @@ function missingProperties(subject: string, owner: JsonObject, schema: Schema): 
       const wanted = properties[key];
       const hasChoices = isObject(wanted) && (wanted.enum !== undefined || "const" in wanted);
       const fix = `add ${shown(key)}: ${hasChoices ? formOf(wanted) : "..."}`;
-      return { code: "schema.missing", message: `${subject} needs ${quoted(key)}`, fix };
+      return { code: "missing-property", message: `${subject} needs ${quoted(key)}`, fix };
     });
 }
 
@@ -153,7 +153,7 @@ function unknownProperty(path: Path, owner: JsonObject, schema: Schema): Explana
         ? `it takes ${listed(known, "and")}`
         : "remove it";
   return {
-    code: "schema.unknown",
+    code: "unknown-property",
     message: `${subjectOf(path.slice(0, -1))} has no property ${quoted(key)}`,
     fix: conversionFor(key, owner)?.fix ?? propose(intendedKey(key, owner, schema)) ?? fallback,
   };

@@ -30,14 +30,10 @@ export function copyAsJson(source: unknown, limits: Limits, problems: Problems):
       return value;
     const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
     if (kind !== "Array" && kind !== "Object") {
-      if (typeof value === "number") problems.error("json.number", path, `${value} is not a number that JSON can hold`);
+      if (typeof value === "number")
+        problems.error("non-finite-number", path, `${value} is not a number that JSON can hold`);
       else
-        problems.error(
-          "json.format",
-          path,
-          `a value of type ${kind} cannot be part of a document`,
-          "use plain JSON data",
-        );
+        problems.error("not-json", path, `a value of type ${kind} cannot be part of a document`, "use plain JSON data");
       isRefused = path.length === 0;
       return null;
     }

@@ -12,7 +12,7 @@ const unreadable = Symbol("unreadable");
 
 export function tooDeep({ nesting }: Limits): Fault {
   const message = `the document nests more deeply than the limit of ${nesting} levels`;
-  return { code: "limit.exceeded", message, fix: raise("nesting") };
+  return { code: "limit-exceeded", message, fix: raise("nesting") };
 }
 
 /**
@@ -41,7 +41,7 @@ export function diagnose(text: string, limits: Limits, problems: Problems): stri
     open.pop();
     if (comma) {
       report(
-        { code: "json.trailingComma", message: "JSON allows no comma after the last entry", fix: "remove it" },
+        { code: "json-trailing-comma", message: "JSON allows no comma after the last entry", fix: "remove it" },
         comma,
       );
       surplus.push(comma);
@@ -66,17 +66,17 @@ export function diagnose(text: string, limits: Limits, problems: Problems): stri
           if (first === undefined) return void keys.set(key, line + 1);
           const message = `${quoted(key)} is given twice, first on line ${first}`;
           const path = [...pathToObject(), key];
-          report({ code: "json.duplicateKey", message, fix: "keep one" }, [offset, length, line, column], path);
+          report({ code: "json-duplicate-key", message, fix: "keep one" }, [offset, length, line, column], path);
         },
         onLiteralValue(value, offset, length, line, column, path) {
           comma = undefined;
           if (typeof value !== "number" || Number.isFinite(value)) return;
           const message = `${quoted(text.slice(offset, offset + length))} is too large for a number`;
           const fix = "the largest is about 1.8e308";
-          report({ code: "json.number", message, fix }, [offset, length, line, column], path());
+          report({ code: "non-finite-number", message, fix }, [offset, length, line, column], path());
         },
         onComment(...token) {
-          report({ code: "json.comment", message: "JSON has no comments", fix: "move it to a `description`" }, token);
+          report({ code: "json-comment", message: "JSON has no comments", fix: "move it to a `description`" }, token);
           surplus.push(token);
         },
         onError(error, ...token) {

@@ -15,7 +15,7 @@ interface Place {
 }
 
 /** Problems with these codes are about a property's name, not its value. */
-const aboutKeys = ["schema.unknown", "parameter.unknown"];
+const aboutKeys = ["unknown-property", "unknown-parameter"];
 
 export function locateProblems(
   problems: readonly Problem[],

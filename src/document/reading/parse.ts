@@ -23,7 +23,7 @@ export function parseText(text: string, limits: Limits, problems: Problems): unk
 
 export function reportTooLarge({ documentBytes }: Limits, problems: Problems): void {
   const message = `the document is larger than the limit of ${counted(documentBytes)} bytes`;
-  problems.error("limit.exceeded", [], message, raise("documentBytes"));
+  problems.error("limit-exceeded", [], message, raise("documentBytes"));
 }
 
 function isTooLong(text: string, bytes: number): boolean {

@@ -38,7 +38,7 @@ export function describeSyntaxError(
   isInside: boolean,
 ): Fault {
   const format = otherFormats.find(([start]) => start.test(text));
-  if (format) return { code: "json.format", message: format[1], fix: format[2] };
+  if (format) return { code: "not-json", message: format[1], fix: format[2] };
 
   const token = text.slice(offset, offset + length);
   const isUnclosed = error === "UnexpectedEndOfString";
@@ -46,20 +46,20 @@ export function describeSyntaxError(
   const lead = text.slice(Math.max(offset - 8, 0), offset);
   if (/^[“”„‘’]/.test(token) || /”\s*[:,]/.test(lead) || (isUnclosed && token.includes("”"))) {
     return {
-      code: "json.smartQuote",
+      code: "json-smart-quote",
       message: "JSON cannot use curly quotes",
       fix: 'replace them with straight ones (")',
     };
   }
   if (isInside && !/^[}\]]/.test(token) && !/\S/.test(text.slice(offset + length))) {
     const fix = "the file may have been cut short, or a closing bracket is missing";
-    return { code: "json.truncated", message: "the document ends too soon", fix };
+    return { code: "json-truncated", message: "the document ends too soon", fix };
   }
   if (/^\d/.test(token) && lead.endsWith("0")) {
-    return { code: "json.syntax", message: "a number cannot begin with 0", fix: "remove the leading zero" };
+    return { code: "json-syntax", message: "a number cannot begin with 0", fix: "remove the leading zero" };
   }
   const [message, fix] = expectations[error] ?? strayToken(token);
-  return { code: "json.syntax", message, fix };
+  return { code: "json-syntax", message, fix };
 }
 
 function strayToken(token: string): [message: string, fix?: string] {
