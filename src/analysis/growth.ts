@@ -75,12 +75,13 @@ function courseOf(run: RunReport, output: OutputSpec, warmup: number): Course | 
     return last === undefined || mean === undefined ? undefined : { last, mean, variation: count, steadyRise };
   }
   const { times, values } = timeseries;
-  let area = 0;
+  const last = values[values.length - 1];
+  let area = last * (run.finalTime - times[times.length - 1]);
   let variation = 0;
-  for (let k = 0; k < times.length; k++) {
-    const change = values[k] - (values[k - 1] ?? values[k]);
-    area += values[k] * ((times[k + 1] ?? run.finalTime) - times[k]);
+  for (let k = 1; k < times.length; k++) {
+    const change = values[k] - values[k - 1];
+    area += values[k - 1] * (times[k] - times[k - 1]);
     variation += change * change;
   }
-  return { last: values[values.length - 1], mean: area / (run.finalTime - times[0]), variation, steadyRise };
+  return { last, mean: area / (run.finalTime - times[0]), variation, steadyRise };
 }

@@ -44,14 +44,16 @@ export function meanSeries(runs: readonly RunReport[], series: SeriesOutput, mos
   const traces = runs.flatMap((run): Trace[] => {
     const observed = recorded(run, series.output)?.timeseries;
     const end = run.reason === "quiescent" ? lastTime : run.finalTime;
-    return observed && observed.times.length > 0 ? [{ ...observed, end, next: 0 }] : [];
+    return observed && observed.times.length > 0
+      ? [{ times: observed.times, values: observed.values, end, next: 0 }]
+      : [];
   });
   if (traces.length === 0) return [];
   const times = series.interval === undefined ? evenTimes(traces, mostPoints) : sampledTimes(traces, mostPoints);
   return times.flatMap((time) => {
     const values = advance(traces, time);
     if (values.length === 0) return [];
-    const sorted = Float64Array.from(values).sort();
+    const sorted = new Float64Array(values).sort();
     return [{ time, ...estimate(values), low: quantile(sorted, 0.1), high: quantile(sorted, 0.9) }];
   });
 }

@@ -34,7 +34,7 @@ export function adviseWarmup(series: readonly Pick<SeriesPoint, "time" | "mean">
 /** Whether a series ever falls. One that does not is a running total, for which a warm-up has no meaning. */
 export function fluctuates(runs: readonly RunReport[], output: string): boolean {
   return runs.some((run) =>
-    recorded(run, output)?.timeseries?.values.some((value, k, values) => value < values[k - 1]),
+    recorded(run, output)?.timeseries?.values.some((value, k, values) => k > 0 && value < values[k - 1]),
   );
 }
 
