@@ -18,7 +18,7 @@ describe("one slip is one error, with its fix", () => {
   test.each([
     ["/osdl", "0.2", "unsupported-version", "", 'reads "0.1"'],
     ["/osdl", 0.1, "wrong-choice", "", 'quotes: "0.1"'],
-    ["/model/name", "my bank", "wrong-format", "", "letters, digits"],
+    ["/model/name", "my bank", "wrong-format", "", "letters (A to Z)"],
     ["/model/name", undefined, "missing-property", "/model", "needs `name`"],
     ["/model/time/unit", "minute", "wrong-choice", "", "did you mean `minutes`?"],
     ["/model/time", { units: "days" }, "unknown-property", "/model/time/units", "did you mean `unit`?"],

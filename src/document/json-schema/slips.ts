@@ -7,7 +7,7 @@ import { hasType } from "./assertions.ts";
 import { tagsOf } from "./unions.ts";
 import type { Schema } from "./vocabulary.ts";
 
-const nameRule = "letters, digits, `_` and `-`, beginning with a letter or `_`";
+const nameRule = "letters (A to Z), digits, `_` and `-`, beginning with a letter or `_`";
 
 export const patternMeanings = new Map([
   [patterns.identifier, `a name made of ${nameRule}`],
@@ -78,7 +78,7 @@ export function fixForForm(value: unknown, forms: Schema[]): string | undefined 
   const takes = (key: string): boolean => forms.some(({ required }) => required?.includes(key));
   const requoted = quotingFix(value, (other) => types.some((type) => hasType(other, type)));
   if (requoted) return requoted;
-  if (value === null) return "give it a value or leave it out";
+  if (value === null) return "give it a value, or leave it out if it is optional";
   if (typeof value === "string" && takes("expr")) return `to compute it, write {"expr": ${shown(value)}}`;
   if (isObject(value)) {
     const formula = value.expr ?? value.param;
