@@ -14,12 +14,15 @@ export interface FlowEnd {
   vertices?: Point[];
 }
 
+export interface DrawnFlow {
+  content: Content;
+  box: Box;
+  clouds: Box[];
+  upright: boolean;
+}
+
 /** The pipe through a valve. An end with no stock gets a cloud, in line with the pipe at the other end. */
-export function drawFlow(
-  valve: Point,
-  source?: FlowEnd,
-  target?: FlowEnd,
-): { content: Content; box: Box; upright: boolean } {
+export function drawFlow(valve: Point, source?: FlowEnd, target?: FlowEnd): DrawnFlow {
   const [upstream, downstream] = [source, target].map(
     (end) =>
       end &&
@@ -29,14 +32,17 @@ export function drawFlow(
   );
   const behind = upstream?.[1] ?? toward(valve, downstream?.[1] ?? { ...valve, x: valve.x + 1 }, -CLOUD_DISTANCE);
   const ahead = downstream?.[1] ?? toward(valve, behind, -CLOUD_DISTANCE);
-  const clouds = [...(upstream ? [] : [behind]), ...(downstream ? [] : [ahead])];
+  const clouds = [...(upstream ? [] : [behind]), ...(downstream ? [] : [ahead])].map((centre) =>
+    boxAround(centre, CLOUD),
+  );
   const route = [
     ...(upstream?.toReversed() ?? [behind]),
     ...(downstream ?? [toward(ahead, valve, CLOUD.width / 2 - 2)]),
   ];
   return {
     content: [drawPipe(route), clouds.map(drawCloud)],
-    box: boundsOf([...route, ...clouds.map((centre) => boxAround(centre, CLOUD))]),
+    box: boundsOf([...route, ...clouds]),
+    clouds,
     upright: Math.abs(ahead.y - valve.y) > Math.abs(ahead.x - valve.x),
   };
 }
@@ -49,9 +55,10 @@ function pipeRoute(valve: Point, stock: Box): Point[] {
   if (contains(inner, { ...valve, x: inner.x })) return [valve, { ...valve, x }];
   if (contains(inner, { ...valve, y: inner.y })) return [valve, { ...valve, y }];
   const centre = centreOf(stock);
-  if (Math.abs(valve.y - y) < 20) {
+  // Given room, the pipe turns beside the stock, where a layered layout leaves a gap.
+  if (Math.abs(valve.y - y) < 20 || Math.abs(valve.x - x) > 80) {
     const level = Math.min(Math.max(valve.y, inner.y + 4), inner.y + inner.height - 4);
-    const turn = (valve.x + x) / 2;
+    const turn = x + Math.sign(valve.x - x) * Math.min(Math.abs(valve.x - x) / 2, 22);
     return [valve, { x: turn, y: valve.y }, { x: turn, y: level }, { x, y: level }];
   }
   // Off centre, toward the valve, so that an inflow and an outflow on one side do not meet.
@@ -59,6 +66,7 @@ function pipeRoute(valve: Point, stock: Box): Point[] {
   return [valve, { x: turn, y: valve.y }, { x: turn, y }];
 }
 
-function drawCloud({ x, y }: Point): Content {
+function drawCloud(box: Box): Content {
+  const { x, y } = centreOf(box);
   return path(markup`M${x - 10},${y + 9}a7,7 0 0 1 -0.5,-14a9.5,9.5 0 0 1 18,-1.5a7.8,7.8 0 0 1 2,15.5Z`, "outline");
 }

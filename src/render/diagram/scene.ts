@@ -4,22 +4,26 @@ import { drawArrow, midpoint } from "./arrows.ts";
 import { boundsOf, centreOf, padded } from "./geometry.ts";
 import type { GraphEdge, GraphNode, ModelGraph } from "./graph.ts";
 import type { Layout } from "./layout.ts";
-import { drawFlow, type FlowEnd } from "./pipes.ts";
+import { type DrawnFlow, drawFlow, type FlowEnd } from "./pipes.ts";
 import { arcRoute, directRoute, loopRoute, routeVia } from "./routes.ts";
 import { drawShape, footprint, legible, type PlacedShape } from "./shapes.ts";
 
 type PlacedNode = GraphNode & PlacedShape;
-type Drawing = Omit<Picture, "title">;
 
 /** Steering lines around shapes costs their product, so a larger diagram does without. */
 const MOST_STEERED_PAIRS = 100_000;
 
 /** Draws a graph that has been laid out: lines first, then shapes, then the lines' labels. */
-export function drawScene(graph: ModelGraph, layout: Layout): Drawing {
+export function drawScene(graph: ModelGraph, layout: Layout): Omit<Picture, "title"> {
   const nodes = new Map<string, PlacedNode>();
   for (const [id, node] of graph.nodes) nodes.set(id, { ...node, box: layout.boxes.get(id) as Box });
   const flows = drawFlows(nodes, graph.edges, layout);
-  const lines = routeLines(nodes, graph.edges, layout);
+  const lines = routeLines(
+    nodes,
+    graph.edges,
+    layout,
+    flows.flatMap(({ clouds }) => clouds),
+  );
 
   const content = [
     lines.map(({ edge, route }) => drawLine(edge, route)),
@@ -43,7 +47,7 @@ export function drawScene(graph: ModelGraph, layout: Layout): Drawing {
 }
 
 /** Draws each flow's pipe, and turns its valve to suit. */
-function drawFlows(nodes: Map<string, PlacedNode>, edges: readonly GraphEdge[], layout: Layout): Drawing[] {
+function drawFlows(nodes: Map<string, PlacedNode>, edges: readonly GraphEdge[], layout: Layout): DrawnFlow[] {
   const sources = new Map<string, FlowEnd>();
   const targets = new Map<string, FlowEnd>();
   for (const edge of edges.filter(({ kind }) => kind === "pipe")) {
@@ -53,9 +57,9 @@ function drawFlows(nodes: Map<string, PlacedNode>, edges: readonly GraphEdge[], 
   }
   return [...nodes].flatMap(([id, node]) => {
     if (node.shape.form !== "valve") return [];
-    const { content, box, upright } = drawFlow(centreOf(node.box), sources.get(id), targets.get(id));
-    node.upright = upright;
-    return [{ box, content: markup`<g class="tone${node.shape.tone}">${content}</g>` }];
+    const flow = drawFlow(centreOf(node.box), sources.get(id), targets.get(id));
+    node.upright = flow.upright;
+    return [{ ...flow, content: markup`<g class="tone${node.shape.tone}">${flow.content}</g>` }];
   });
 }
 
@@ -63,9 +67,11 @@ function routeLines(
   nodes: Map<string, PlacedNode>,
   edges: readonly GraphEdge[],
   layout: Layout,
+  clouds: readonly Box[],
 ): { edge: GraphEdge; route: Point[] }[] {
   const steering = nodes.size * edges.length <= MOST_STEERED_PAIRS;
-  const everything = steering ? [...nodes.values()].map((node) => ({ node, box: padded(footprint(node), 6) })) : [];
+  const shapes = [...nodes.values()].map((node) => ({ node, box: padded(footprint(node), 6) }));
+  const everything = steering ? [...shapes, ...clouds.map((box) => ({ node: undefined, box: padded(box, 4) }))] : [];
   const connections = new Set(edges.filter(({ kind }) => kind !== "dependency").map(({ from, to }) => `${from} ${to}`));
 
   const routeOf = (edge: GraphEdge): Point[] => {

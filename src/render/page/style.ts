@@ -34,7 +34,8 @@ small { font-size: 13px; font-weight: 400 }
 .card + .card, .card + .cards { margin-top: 14px }
 .cards { display: grid; gap: 14px; grid-template-columns: repeat(auto-fill, minmax(min(420px, 100%), 1fr)) }
 .cards > .card { margin: 0 }
-.wide { grid-column: 1 / -1 }
+.wide { grid-column: 1 / -1; overflow-x: auto }
+@media screen { .wide svg { min-width: 760px } }
 .tiles { grid-template-columns: repeat(auto-fill, minmax(230px, 1fr)) }
 .tiles .value { margin: 6px 0 8px; font-size: 27px; font-weight: 650; line-height: 1.25; letter-spacing: -0.02em }
 .tiles .value small { font-size: 16px; letter-spacing: 0; white-space: nowrap }
