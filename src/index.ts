@@ -48,3 +48,4 @@ export type { Transcript } from "./run/interventions.ts";
 export type { Diagnostic, RunReport } from "./run/report.ts";
 export { Run, type RunOptions } from "./run/run.ts";
 export { runExperiment } from "./runner/run-experiment.ts";
+export { importXmile, type XmileImport, type XmileOptions } from "./xmile/import.ts";

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { defaultLimits } from "../document/limits.ts";
 import { UsageError } from "./exit.ts";
@@ -11,6 +11,21 @@ export function readText(file: string, maxBytes = defaultLimits.documentBytes): 
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
     throw new UsageError(`cannot read ${file}: ${causeOf(error as NodeJS.ErrnoException)}`);
+  }
+}
+
+/** Prints a command's one document, or writes it to `file`, which must not be the `source` that it was made from. */
+export function writeOutput(text: string, file: string | undefined, source?: string): void {
+  if (file === undefined) {
+    process.stdout.write(text);
+    return;
+  }
+  try {
+    const [target, origin] = [file, source].map((path) => path && statSync(path, { throwIfNoEntry: false }));
+    if (target && origin && target.ino === origin.ino && target.dev === origin.dev) throw new Error("it is the input");
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new UsageError(`cannot write ${file}: ${causeOf(error as NodeJS.ErrnoException)}`);
   }
 }
 

@@ -35,6 +35,13 @@ program
   .action(async (files, options) => (await import("./validate.ts")).validate(files, options));
 
 program
+  .command("import")
+  .description("translate a Stella, Vensim or other XMILE model into an OSDL document")
+  .argument("<file>", "an XMILE file (.xmile, .stmx)")
+  .option("-o, --output <file>", "write the document here, rather than print it")
+  .action(async (file, options) => (await import("./import.ts")).importFile(file, options));
+
+program
   .command("conformance")
   .description("run a conformance suite of the standard, and those that it extends")
   .argument("<manifest>", "the suite's manifest.json")
