@@ -34,6 +34,19 @@ const DEEPEST_INLINE = 32;
 type Node = Tree<Reference>;
 
 /**
+ * For code that many expressions share. It reads computed state from the table like any other, and learns only that an
+ * expression has failed: evaluating that one alone tells why.
+ */
+export interface SharedCode {
+  /** Code for a constant or the index of a slot. */
+  operand(value: number): string;
+  /** Whether a slot always holds a number by the time this code reads it. */
+  isPresent(slot: number): boolean;
+  /** Code that throws for the expression being written. */
+  failure(): string;
+}
+
+/**
  * Writes expressions as JavaScript over `values`, `attributes`, `row` and `computed` (see `Evaluator`).
  * The code holds only numbers and operators. Names, messages and functions reach it through `link`, so no text of a
  * document is ever compiled.
@@ -46,8 +59,13 @@ export class CodeWriter {
   private depth = 0;
   private deepest = 0;
 
-  /** `substitute` may give other code for a slot or for `time()`. That code must yield a finite number. */
-  constructor(private readonly substitute?: (slot: number) => string | undefined) {}
+  /** With `shared`, write only expressions that are `isShallow`. */
+  constructor(private readonly shared?: SharedCode) {}
+
+  /** Declares the variables that the code written so far needs in its function. */
+  get temporaries(): string {
+    return `let ${Array.from({ length: this.deepest + 1 }, (_, depth) => `t${depth} = 0, u${depth} = 0`)};`;
+  }
 
   /** Code for the expression's value. It throws `EvaluationError` rather than yield anything but a finite number. */
   write(expression: Sourced): string {
@@ -70,11 +88,15 @@ export class CodeWriter {
       this.expression = expression;
       parts.push(this.number(node));
     }
+    const { temporaries } = this;
+    const functions = parts.map((part, index) => `function part${index}() { ${temporaries} return ${part}; }`);
+    return this.run(`return function (${parameters}) { ${temporaries} ${functions.join(" ")} ${body} };`);
+  }
+
+  /** Runs statements with this writer's links in scope, and gives what they return. */
+  run<Result>(statements: string): Result {
     const links = [...this.linked.values()].map((name, index) => `const ${name} = links[${index}];`);
-    const temporaries = Array.from({ length: this.deepest + 1 }, (_, depth) => `t${depth} = 0, u${depth} = 0`);
-    const functions = parts.map((part, index) => `function part${index}() { let ${temporaries}; return ${part}; }`);
-    const whole = `function (${parameters}) { let ${temporaries}; ${functions.join(" ")} ${body} }`;
-    const code = `"use strict"; ${links.join(" ")} return ${whole};`;
+    const code = `"use strict"; ${links.join(" ")} ${statements}`;
     const fail = (index: number): never => {
       throw new EvaluationError(...this.failures[index]);
     };
@@ -90,11 +112,11 @@ export class CodeWriter {
   private number(node: Node): string {
     switch (node.kind) {
       case "number":
-        return numberLiteral(node.value);
+        return this.operand(node.value);
       case "time":
-        return this.substitute?.(TIME_SLOT) ?? `values[${TIME_SLOT}]`;
+        return `values[${TIME_SLOT}]`;
       case "slot":
-        return this.substitute?.(node.slot) ?? this.slot(node);
+        return this.slot(node);
       case "attribute":
         return this.attribute(node);
       default:
@@ -139,7 +161,8 @@ export class CodeWriter {
 
   private divisor(node: Node, cause: string): string {
     const code = this.finite(node);
-    if (node.kind === "number" && node.value !== 0) return code;
+    // A zero divisor gives a result that is not finite, so it needs a test of its own only to name the cause.
+    if (this.shared || (node.kind === "number" && node.value !== 0)) return code;
     return `((t${this.depth} = ${code}) !== 0 ? t${this.depth} : ${this.fail(cause)})`;
   }
 
@@ -157,13 +180,14 @@ export class CodeWriter {
   }
 
   private slot({ slot, name, reading }: SlotReference): string {
-    switch (reading) {
+    const value = `values[${this.operand(slot)}]`;
+    switch (this.shared?.isPresent(slot) ? "present" : reading) {
       case "present":
-        return `values[${slot}]`;
+        return value;
       case "zero":
-        return `(values[${slot}] || 0)`;
+        return `(${value} || 0)`;
       case "optional":
-        return this.guardFinite(`values[${slot}]`, unresolved(name));
+        return this.guardFinite(value, unresolved(name));
       case "text":
         return this.fail(notNumeric(name));
       case "computed":
@@ -183,8 +207,12 @@ export class CodeWriter {
     return `((${value} = ${code}) - ${value} === 0 ? ${value} : ${this.fail(cause)})`;
   }
 
+  private operand(value: number): string {
+    return this.shared?.operand(value) ?? numberLiteral(value);
+  }
+
   private fail(cause: string): string {
-    return `fail(${this.failures.push([cause, this.expression]) - 1})`;
+    return this.shared?.failure() ?? `fail(${this.failures.push([cause, this.expression]) - 1})`;
   }
 
   /** Each depth has two temporaries: `t` is used at once, and `u` lives across the operands of one chain. */
@@ -198,6 +226,12 @@ export class CodeWriter {
 
 export function numberLiteral(value: number): string {
   return value < 0 || Object.is(value, -0) ? `(-${-value})` : `${value}`;
+}
+
+/** Whether an expression is written in one piece. */
+export function isShallow(node: Node, depth = 0): boolean {
+  if (!("operands" in node)) return true;
+  return depth < DEEPEST_INLINE && node.operands.every((operand) => isShallow(operand, depth + 1));
 }
 
 function mayOverflow(node: Node): boolean {

@@ -3,6 +3,22 @@ import { TimeGrid } from "../numerics/grid.ts";
 import { type Activity, HANDLE, KERNEL } from "./activity.ts";
 import type { EventStream } from "./events.ts";
 
+/** A shorter stretch is not worth a leap. */
+const SHORTEST_LEAP = 4;
+
+/** What a listener can tell the kernel about itself. */
+export interface BoundaryTraits {
+  /** The work that it does at each boundary, in ordinary dispatches. It keeps a run that is driven in slices responsive. */
+  readonly work: number;
+  /** Whether it has, at present, no effect but on the table of values. */
+  readonly isQuiet: boolean;
+  /**
+   * Does its part in `count` boundaries from `first`, and returns true; or changes nothing and returns false.
+   * It is asked only while it is quiet and nothing else happens, and never for the first or the last boundary of a run.
+   */
+  leap(first: number, count: number): boolean;
+}
+
 /**
  * The points of the integration grid. A boundary runs after everything else at its time, and exists only in a run
  * where something asks for boundaries.
@@ -10,10 +26,16 @@ import type { EventStream } from "./events.ts";
 export class Boundaries {
   /** The time of the next boundary; infinite while there are none. */
   nextTime = Number.POSITIVE_INFINITY;
+  /** @internal What one boundary costs beyond an ordinary dispatch. */
+  extraWork = 0;
   private nextIndex = 0;
   private timeGrid: TimeGrid | undefined = undefined;
   private readonly listeners: ((index: number) => void)[] = [];
+  /** The traits of the only listener. */
+  private leaper: BoundaryTraits | undefined = undefined;
   private readonly deferred = new Map<number, (() => void)[]>();
+  /** The earliest time in `deferred`. */
+  private nextDeferred = Number.POSITIVE_INFINITY;
 
   constructor(
     readonly dt: number,
@@ -31,41 +53,69 @@ export class Boundaries {
     return this.nextTime !== Number.POSITIVE_INFINITY;
   }
 
-  /** Makes boundaries exist from now on. `listener` runs at each, with its index. */
-  require(listener?: (index: number) => void): void {
-    if (listener) this.listeners.push(listener);
+  /** @internal */
+  get mayLeap(): boolean {
+    return this.leaper !== undefined && this.nextIndex > 0 && this.leaper.isQuiet;
+  }
+
+  /** Makes boundaries exist from now on. `listener` runs at each, with its index, after those that came before it. */
+  require(listener?: (index: number) => void, traits?: BoundaryTraits): void {
+    if (listener) this.leaper = this.listeners.push(listener) === 1 ? traits : undefined;
+    this.extraWork += traits?.work ?? 0;
     if (this.exist) return;
     const now = this.values[TIME_SLOT];
     const last = this.grid.lastIndex(now);
-    this.nextIndex = this.grid.at(last) === now ? last : last + 1;
-    this.nextTime = this.grid.at(this.nextIndex);
+    this.moveTo(this.grid.at(last) === now ? last : last + 1);
   }
 
   /** If a boundary is still to come at exactly `time`, runs `action` as its last part and returns true. */
   deferTo(time: number, action: () => void): boolean {
-    if (time < this.nextTime) return false;
-    const index = this.grid.lastIndex(time);
-    if (this.grid.at(index) !== time) return false;
-    const actions = this.deferred.get(index);
+    const actions = this.deferred.get(time);
     if (actions) actions.push(action);
-    else this.deferred.set(index, [action]);
+    else if (time < this.nextTime || this.grid.at(this.grid.lastIndex(time)) !== time) return false;
+    else this.deferred.set(time, [action]);
+    this.nextDeferred = Math.min(this.nextDeferred, time);
     return true;
   }
 
   /** @internal Moves the clock to the next boundary and runs it. */
   pass(): void {
-    const index = this.nextIndex++;
+    const { listeners, nextIndex: index } = this;
     this.values[TIME_SLOT] = this.nextTime;
-    this.nextTime = this.grid.at(this.nextIndex);
-    this.activity.enter(KERNEL, HANDLE);
-    for (const listener of this.listeners) {
-      listener(index);
-      this.events.flush();
+    this.moveTo(index + 1);
+    for (let place = 0; place < listeners.length; place++) {
+      this.activity.enter(KERNEL, HANDLE);
+      listeners[place](index);
+      if (this.events.isActive) this.events.flush();
     }
-    const actions = this.deferred.get(index);
-    if (!actions) return;
-    this.deferred.delete(index);
     this.activity.enter(KERNEL, HANDLE);
+    if (this.values[TIME_SLOT] === this.nextDeferred) this.runDeferred();
+  }
+
+  /** @internal Runs up to `most` boundaries at once, stopping short of the last one due by `limit`. Returns how many. */
+  leap(limit: number, most: number): number {
+    const first = this.nextIndex;
+    const end = Math.min(limit, this.nextDeferred);
+    if (end - this.nextTime < SHORTEST_LEAP * this.dt) return 0;
+    const count = Math.min(this.grid.lastIndex(end) - first, most);
+    if (count < SHORTEST_LEAP || !this.leaper?.leap(first, count)) return 0;
+    this.values[TIME_SLOT] = this.grid.at(first + count - 1);
+    this.moveTo(first + count);
+    this.activity.enter(KERNEL, HANDLE);
+    return count;
+  }
+
+  private moveTo(index: number): void {
+    this.nextIndex = index;
+    this.nextTime = this.grid.at(index);
+  }
+
+  private runDeferred(): void {
+    const { deferred } = this;
+    const actions = deferred.get(this.nextDeferred) ?? [];
+    deferred.delete(this.nextDeferred);
+    this.nextDeferred = Number.POSITIVE_INFINITY;
+    for (const time of deferred.keys()) this.nextDeferred = Math.min(this.nextDeferred, time);
     for (const action of actions) action();
   }
 }

@@ -38,4 +38,6 @@ export interface Hooks {
   afterStart?(): void;
   /** The warm-up is over and recording is about to begin. Without a warm-up, this follows `afterStart`. */
   warmedUp?(): void;
+  /** The run is completing normally, and no component has finished. */
+  beforeFinish?(): void;
 }

@@ -62,7 +62,7 @@ export class Dispatcher {
 
   private loop(limit: number, maxSteps: number): void {
     const { kernel, calendar, activity } = this;
-    const { escrow, events, boundaries, watches } = kernel;
+    const { escrow, events, boundaries } = kernel;
     const { present, future } = calendar;
     while (this.stepsInSlice < maxSteps) {
       let entry: number;
@@ -72,24 +72,42 @@ export class Dispatcher {
       } else {
         const time = future.earliest;
         if (time <= limit && time <= boundaries.nextTime) entry = calendar.advance();
-        else if (boundaries.nextTime <= limit) entry = BOUNDARY;
-        else return;
+        else if (boundaries.nextTime > limit) return;
+        else if (this.leap(limit, maxSteps)) continue;
+        else entry = BOUNDARY;
       }
       this.stepsInSlice++;
       const kind = entry & 3;
       if (kind === DELIVERY) escrow.deliver(entry >> 2);
       else if (kind === TIMER) this.fire(entry >> 2);
       else if (kind === REDELIVERY) escrow.redeliver(entry >> 2);
-      else {
-        boundaries.pass();
-        watches.boundaryPassed();
-      }
+      else this.passBoundary(maxSteps);
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
       if (activity.needsAttention) {
         events.flush();
         if (!this.attend() || this.stepsInSlice + kernel.extraWork >= maxSteps) return;
       }
     }
+  }
+
+  private passBoundary(maxSteps: number): void {
+    const { kernel } = this;
+    kernel.boundaries.pass();
+    kernel.watches.boundaryPassed();
+    kernel.extraWork += kernel.boundaries.extraWork;
+    if (this.stepsInSlice + kernel.extraWork >= maxSteps) this.activity.needsAttention = true;
+  }
+
+  /** Passes at once a stretch of boundaries that nothing else has a part in. Returns whether there was one. */
+  private leap(limit: number, maxSteps: number): boolean {
+    const { kernel } = this;
+    const { boundaries } = kernel;
+    if (this.activity.needsAttention || !boundaries.mayLeap || kernel.watches.followTime) return false;
+    const room = Math.floor((maxSteps - this.stepsInSlice - kernel.extraWork - 1) / (1 + boundaries.extraWork));
+    const count = boundaries.leap(Math.min(limit, this.calendar.future.earliest), room);
+    this.stepsInSlice += count;
+    kernel.extraWork += count * boundaries.extraWork;
+    return count > 0;
   }
 
   private fire(timer: number): void {

@@ -8,6 +8,7 @@ import { Boundaries } from "./boundaries.ts";
 import type { Budgets } from "./budgets.ts";
 import { Calendar } from "./calendar.ts";
 import type { CompletionReason, Component, Hooks } from "./component.ts";
+import { ComputedState } from "./computed.ts";
 import { ComponentContext } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { Entities } from "./entities.ts";
@@ -35,6 +36,7 @@ export class Kernel {
   readonly activity = new Activity();
   readonly events: EventStream;
   readonly state: StateTable;
+  readonly computed: ComputedState;
   readonly calendar: Calendar;
   readonly entities: Entities;
   readonly escrow: Escrow;
@@ -52,7 +54,6 @@ export class Kernel {
   private lastErrand = 0;
   private readonly hooks: [hooks: Hooks, component: number][] = [];
   private readonly boundValues: Value[] = [];
-  private readonly equations = new Map<number, Value>();
   private readonly services = new Map<unknown, unknown>();
 
   constructor(
@@ -66,7 +67,10 @@ export class Kernel {
       activity.needsAttention = true;
     });
     this.events = events;
-    this.state = new StateTable(plan, values, events, (slot) => this.compute(slot));
+    this.state = new StateTable(plan, values, events, (slot) => this.computed.read(slot));
+    const equationOf = (slot: number): Value =>
+      this.contexts[plan.slots[slot].owner].value(plan.equations.get(slot) as ValuePlan);
+    this.computed = new ComputedState(values, equationOf, settings.limits.drawsPerSample);
     this.calendar = new Calendar(values);
     const senderOf = (entity: number): number => this.escrow.routeOf(entity).sender.index;
     this.entities = new Entities(values, plan.attributes.size, settings.budgets, senderOf);
@@ -188,20 +192,12 @@ export class Kernel {
 
   /** @internal */
   finish(reason: CompletionReason): void {
+    this.callHooks("beforeFinish", FINISH);
     for (const { index, component } of this.parties) {
       this.activity.enter(index, FINISH);
       component.finish?.(reason);
       this.events.flush();
     }
     this.activity.enter(KERNEL, FINISH);
-  }
-
-  private compute(slot: number): number {
-    let value = this.equations.get(slot);
-    if (!value) {
-      value = this.contexts[this.plan.slots[slot].owner].value(this.plan.equations.get(slot) as ValuePlan);
-      this.equations.set(slot, value);
-    }
-    return value.sample();
   }
 }

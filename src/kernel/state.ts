@@ -29,6 +29,7 @@ export class StateCell {
     /** The id of the component that owns it. */
     readonly source: string,
     private readonly events: EventStream,
+    private readonly table: { observedVersion: number },
   ) {}
 
   /** NaN until the first publication. */
@@ -91,6 +92,7 @@ export class StateCell {
   /** @internal */
   setTraced(isTraced: boolean): void {
     if (!this.isObserved) this.announced = this.value;
+    this.table.observedVersion++;
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.changeObservers !== undefined || this.publicationObservers !== undefined;
   }
@@ -103,6 +105,8 @@ export class StateCell {
 /** The clock, parameters and published state of a run, in the one array that compiled expressions read. */
 export class StateTable {
   readonly cells: readonly StateCell[];
+  /** Changes whenever the `isObserved` of a cell may have, so that a list of observed cells can be kept. */
+  observedVersion = 0;
 
   constructor(
     private readonly plan: ModelPlan,
@@ -115,7 +119,7 @@ export class StateTable {
     values[TIME_SLOT] = 0;
     this.cells = plan.slots.map((slot, index) => {
       const source = slot.owner === KERNEL ? "kernel" : plan.components[slot.owner].id;
-      return new StateCell(values, index, slot, source, events);
+      return new StateCell(values, index, slot, source, events, this);
     });
   }
 

@@ -38,6 +38,10 @@ export class Watches {
     return this.count > 0;
   }
 
+  get followTime(): boolean {
+    return this.ofTime.length > 0;
+  }
+
   add(component: number, inputs: Inputs, reevaluate: () => void): void {
     const watch = new Watch(component, this.count++, reevaluate, this);
     for (const slot of inputs.slots) this.state.cells[slot].observeChanges(watch);

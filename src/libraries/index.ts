@@ -1,4 +1,5 @@
 import { des } from "./des/index.ts";
 import { ops } from "./ops/index.ts";
+import { sd } from "./sd/index.ts";
 
-export const builtInLibraries = [des, ops] as const;
+export const builtInLibraries = [des, sd, ops] as const;

@@ -1,7 +1,9 @@
 import { marksOf } from "../document/types.ts";
 import type { ComponentPlan, ModelPlan, RoutePlan } from "../kernel/plan.ts";
 import { immutableCopy } from "../kernel/signals.ts";
+import { inputsOf } from "../kernel/value-plan.ts";
 import type { ComponentFactory, Library } from "./library.ts";
+import { orderByDependency } from "./order.ts";
 import type { ComponentSetup, Connection, ModelSetup } from "./setup.ts";
 
 const NO_PARAMS = Object.freeze({});
@@ -16,6 +18,8 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
     if (setup && behaviour) factories.set(setup, behaviour.prepare(setup.params, setup));
     else model.values.checkLoosely(spec?.params, ["model", "components", index, "params"]);
   });
+  const equationInputs = new Map([...model.equations].map(([slot, equation]) => [slot, inputsOf(equation).slots]));
+  orderByDependency(model, equationInputs, "equations");
   const used = new Set([...model.components.values()].map(({ type }) => type));
   const extensions = libraries.flatMap((library) =>
     library.types.some((type) => used.has(type)) ? (library.prepare?.(model) ?? []) : [],
@@ -46,7 +50,7 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
     slotsByName: symbols.slotsByName,
     equations: model.equations,
     attributes: symbols.entityScope,
-    dt: document.model.time?.integration?.dt ?? 1,
+    dt: model.dt,
     extensions,
   };
 }

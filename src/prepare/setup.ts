@@ -39,6 +39,11 @@ export class ModelSetup {
     this.values = new ValueResolver(this.symbols, problems, limits.nesting);
   }
 
+  /** The time between integration boundaries. */
+  get dt(): number {
+    return this.document.model.time?.integration?.dt ?? 1;
+  }
+
   /** The model's one instance of a class, in which a library's components gather what its whole-model step needs. */
   shared<Service>(service: new (model: ModelSetup) => Service): Service {
     if (!this.services.has(service)) this.services.set(service, new service(this));

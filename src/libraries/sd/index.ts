@@ -1,0 +1,28 @@
+import type { Kernel } from "../../kernel/kernel.ts";
+import { defineLibrary } from "../../prepare/library.ts";
+import type { ModelSetup } from "../../prepare/setup.ts";
+import { auxiliary } from "./auxiliary.ts";
+import { checkTimeStep } from "./checks.ts";
+import { flow } from "./flow.ts";
+import { Integrator } from "./integrator.ts";
+import { compileProgram, type Program } from "./program.ts";
+import { stock } from "./stock.ts";
+import { assembleSystem } from "./system.ts";
+
+export const sd = defineLibrary({
+  namespace: "sd",
+  name: "System dynamics",
+  version: "0.1.0",
+  description: "The standard's stocks, flows and auxiliaries, integrated in fixed steps on the same clock as events.",
+  components: [stock, flow, auxiliary],
+  prepare(model: ModelSetup): (kernel: Kernel) => void {
+    checkTimeStep(model);
+    const system = assembleSystem(model);
+    let program: Program | undefined;
+    return (kernel) => {
+      // At the first run, since a model that is only validated or drawn needs no code.
+      program ??= compileProgram(system);
+      new Integrator(kernel, system, program);
+    };
+  },
+});

@@ -1,0 +1,141 @@
+import type { BoundaryTraits } from "../../kernel/boundaries.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import type { StateCell } from "../../kernel/state.ts";
+import type { Value } from "../../kernel/value.ts";
+import type { ValuePlan } from "../../kernel/value-plan.ts";
+import type { Program, ProgramHost } from "./program.ts";
+import { ADDED, evaluateAlone, REMOVED, WORK_COLUMNS } from "./statements.ts";
+import type { System } from "./system.ts";
+
+/** About this many levels and equations cost as much as one ordinary dispatch. */
+const VALUES_PER_STEP = 32;
+
+/** Integrates a system within one run: calls its program at each boundary, and publishes the results. */
+export class Integrator implements ProgramHost, BoundaryTraits {
+  readonly work: number;
+  private readonly values: Float64Array;
+  private readonly table: Float64Array;
+  private readonly stage: Float64Array;
+  private backup: Float64Array | undefined = undefined;
+  private readonly draws = new Map<number, Value>();
+  private keepsDraws = false;
+  private canLeap: boolean;
+  private observed: readonly StateCell[] = [];
+  private observedVersion = -1;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly system: System,
+    private readonly program: Program,
+  ) {
+    const { stocks, order, method } = system;
+    this.work = Math.floor(((stocks.length + order.length) * (method === "rk4" ? 4 : 1)) / VALUES_PER_STEP);
+    this.values = kernel.state.values;
+    this.table = new Float64Array(stocks.length * WORK_COLUMNS);
+    this.stage = method === "rk4" ? new Float64Array(this.values.length) : this.values;
+    this.canLeap = program.leap !== undefined;
+    kernel.hook({ beforeStart: () => this.start(), beforeFinish: () => this.reportClamping() });
+    kernel.boundaries.require((index) => this.pass(index), this);
+  }
+
+  get isQuiet(): boolean {
+    return this.canLeap && this.observedCells().length === 0;
+  }
+
+  leap(first: number, count: number): boolean {
+    const { values, table } = this;
+    // Where most of the table is other libraries' state, a short leap saves less than its backup costs.
+    if (count * (this.work + 1) * VALUES_PER_STEP < values.length) return false;
+    this.backup ??= new Float64Array(values.length + table.length);
+    const { backup } = this;
+    backup.set(values);
+    backup.set(table, values.length);
+    try {
+      this.program.leap?.(values, table, this.stage, this, first, first + count - 1);
+    } catch {
+      // Passing the same boundaries one by one fails in the same way, and at the right time.
+      values.set(backup.subarray(0, values.length));
+      table.set(backup.subarray(values.length));
+      this.canLeap = false;
+    }
+    return this.canLeap;
+  }
+
+  draw(site: number): number {
+    const { kernel, values } = this;
+    const { slot, plan } = this.program.sites[site];
+    if (this.keepsDraws && !Number.isNaN(values[slot])) return values[slot];
+    const owner = this.blame(slot);
+    let value = this.draws.get(site);
+    if (!value) {
+      value = kernel.contexts[owner].value(plan as ValuePlan);
+      this.draws.set(site, value);
+    }
+    return kernel.computed.sampleFrozen(value);
+  }
+
+  evaluate(site: number, values: Float64Array): number {
+    const { slot, plan } = this.program.sites[site];
+    this.blame(slot);
+    return plan?.kind === "expression" ? evaluateAlone(plan.expression, values) : values[slot];
+  }
+
+  fail(site: number, values: Float64Array): never {
+    const level = this.evaluate(site, values);
+    throw new Error(`the level is ${level}; if the model should stay finite, try a smaller dt`);
+  }
+
+  private start(): void {
+    this.program.start(this.values, this.table, this.stage, this);
+    for (const cell of this.observedCells()) if (!Number.isNaN(cell.value)) cell.announce();
+  }
+
+  private pass(index: number): void {
+    const { boundaries, settings } = this.kernel;
+    this.keepsDraws = index === 0;
+    this.program.boundary(
+      this.values,
+      this.table,
+      this.stage,
+      this,
+      index > 0,
+      boundaries.nextTime <= settings.duration,
+    );
+    const cells = this.observedCells();
+    for (let place = 0; place < cells.length; place++) cells[place].announce();
+  }
+
+  /** In order of publication. */
+  private observedCells(): readonly StateCell[] {
+    if (this.observedVersion !== this.kernel.state.observedVersion) this.findObserved();
+    return this.observed;
+  }
+
+  private findObserved(): void {
+    const { cells, observedVersion } = this.kernel.state;
+    const observed: StateCell[] = [];
+    for (const { slot } of this.system.stocks) if (cells[slot].isObserved) observed.push(cells[slot]);
+    for (const slot of this.system.order) if (cells[slot].isObserved) observed.push(cells[slot]);
+    this.observed = observed;
+    this.observedVersion = observedVersion;
+  }
+
+  private reportClamping(): void {
+    const { stocks, slots } = this.system;
+    for (const { index, slot } of stocks) {
+      const added = this.table[ADDED * stocks.length + index];
+      const removed = this.table[REMOVED * stocks.length + index];
+      if (added + removed === 0) continue;
+      const changes = [...(added > 0 ? [`added ${added}`] : []), ...(removed > 0 ? [`removed ${removed}`] : [])];
+      const context = this.kernel.contexts[slots[slot].owner];
+      const message = `keeping the stock "${context.id}" within its bounds ${changes.join(" and ")}, which no flow carried`;
+      context.warn("stock.clamped", `${message}; to conserve material, limit the flows instead`);
+    }
+  }
+
+  private blame(slot: number): number {
+    const { owner } = this.system.slots[slot];
+    this.kernel.activity.blame(owner);
+    return owner;
+  }
+}

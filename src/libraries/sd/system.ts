@@ -1,0 +1,101 @@
+import type { SlotPlan } from "../../kernel/plan.ts";
+import { inputsOf, type ValuePlan } from "../../kernel/value-plan.ts";
+import { type Dependencies, orderByDependency, withInputs } from "../../prepare/order.ts";
+import type { ComponentSetup, ModelSetup } from "../../prepare/setup.ts";
+
+interface Level {
+  readonly initial: ValuePlan;
+  readonly min: ValuePlan | undefined;
+  readonly max: ValuePlan | undefined;
+  readonly nonNegative: boolean;
+}
+
+/** What the components of one model have prepared, in document order. */
+export class Parts {
+  readonly stocks: (Level & { readonly setup: ComponentSetup })[] = [];
+  /** By slot. */
+  readonly rates = new Map<number, ValuePlan>();
+  readonly auxiliaries: number[] = [];
+}
+
+export interface Stock extends Level {
+  /** Its place among the stocks. */
+  readonly index: number;
+  readonly slot: number;
+  /** The slots of the rates, in connection order. */
+  readonly inflows: readonly number[];
+  readonly outflows: readonly number[];
+  /** Whether a flow joins it to another stock, so that a clamp breaks their balance. */
+  readonly exchangesMaterial: boolean;
+}
+
+/** A model's differential equations. Everything in it is named by its slot. */
+export interface System {
+  readonly method: "euler" | "rk4";
+  readonly dt: number;
+  readonly slots: readonly SlotPlan[];
+  readonly stocks: readonly Stock[];
+  /** The rates, the auxiliaries, and the computed state of other libraries. */
+  readonly equations: ReadonlyMap<number, ValuePlan>;
+  readonly inputs: Dependencies;
+  /** The equations that each boundary publishes: those that are continuous, and what they or a bound depend on. */
+  readonly order: readonly number[];
+  /** The stocks and equations that are evaluated before the start. */
+  readonly startOrder: readonly number[];
+}
+
+/** Joins the parts and puts them in order. Reports cycles. */
+export function assembleSystem(model: ModelSetup): System {
+  const { rates, auxiliaries, stocks: levels } = model.shared(Parts);
+  const { slots } = model.symbols;
+  const stocks = levels.map(({ setup, initial, min, max, nonNegative }, index): Stock => {
+    const inflows = flowsAmong(setup.incoming("in").map(({ from }) => from));
+    const outflows = flowsAmong(setup.outgoing("out").map(({ to }) => to));
+    const leadsElsewhere = (flow: ComponentSetup): boolean =>
+      flow.connections.some(({ from, to }) => from !== setup && to !== setup);
+    return {
+      index,
+      slot: setup.slotOf("value"),
+      initial,
+      min,
+      max,
+      nonNegative,
+      inflows: inflows.map((flow) => flow.slotOf("rate")),
+      outflows: outflows.map((flow) => flow.slotOf("rate")),
+      exchangesMaterial: inflows.some(leadsElsewhere) || outflows.some(leadsElsewhere),
+    };
+  });
+
+  const equations = new Map([...model.equations, ...rates]);
+  const inputs = new Map([...equations].map(([slot, equation]) => [slot, inputsOf(equation).slots]));
+  const order = orderByDependency(model, inputs, "equations");
+  const continuous = order.filter((slot) => slots[slot].continuous);
+  const published = withInputs([...continuous, ...stocks.flatMap(boundInputsOf)], inputs);
+
+  const startInputs = new Map<number, readonly number[]>(inputs);
+  for (const stock of stocks) {
+    const others = boundInputsOf(stock).filter((slot) => slot !== stock.slot);
+    startInputs.set(stock.slot, [...inputsOf(stock.initial).slots, ...others]);
+  }
+  const own = withInputs([...stocks.map(({ slot }) => slot), ...rates.keys(), ...auxiliaries], startInputs);
+  const startOrder = order.length < equations.size ? [] : orderByDependency(model, startInputs, "initial values");
+  return {
+    method: model.document.model.time?.integration?.method ?? "euler",
+    dt: model.dt,
+    slots,
+    stocks,
+    equations,
+    inputs,
+    order: order.filter((slot) => published.has(slot)),
+    startOrder: startOrder.filter((slot) => own.has(slot)),
+  };
+}
+
+/** The slots that a stock's bounds name. */
+export function boundInputsOf({ min, max }: Stock): number[] {
+  return [...(min ? inputsOf(min).slots : []), ...(max ? inputsOf(max).slots : [])];
+}
+
+function flowsAmong(components: readonly (ComponentSetup | undefined)[]): ComponentSetup[] {
+  return components.filter((component): component is ComponentSetup => component?.spec.type === "sd.flow");
+}
