@@ -4,10 +4,12 @@ import manifest from "./package.json" with { type: "json" };
 
 /** Loaded at every start, where reading their many files would cost more than the run. The rest stay packages. */
 const bundled = ["commander", "jsonc-parser", "typebox"];
-const packages = Object.keys(manifest.dependencies).filter((name) => !bundled.includes(name));
+const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+  (name) => !bundled.includes(name),
+);
 
 export default defineConfig({
-  input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/main.ts" },
+  input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/main.ts", thread: "src/runner/node/thread.ts" },
   platform: "neutral",
   resolve: { mainFields: ["module", "main"] },
   external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),

@@ -47,5 +47,26 @@ export { formatDiagnostics, formatTable, type TableOptions } from "./render/tabl
 export type { Transcript } from "./run/interventions.ts";
 export type { Diagnostic, RunReport } from "./run/report.ts";
 export { Run, type RunOptions } from "./run/run.ts";
+export type { Attachment, AttachmentModule, Replication } from "./runner/attachments.ts";
+export type { Executor, Warning } from "./runner/executor.ts";
+export {
+  type ExperimentEvent,
+  type ExperimentHandle,
+  type Outcome,
+  type Progress,
+  RunsFailed,
+} from "./runner/handle.ts";
+export { type WorkerLike, workerExecutor } from "./runner/pool.ts";
+export type {
+  EventLog,
+  ExperimentOptions,
+  ExperimentRequest,
+  FinishedRun,
+  RunKey,
+  RunStore,
+} from "./runner/request.ts";
 export { runExperiment } from "./runner/run-experiment.ts";
+export { Runner } from "./runner/runner.ts";
+export { serveRuns } from "./runner/serve.ts";
+export { inlineExecutor } from "./runner/simulator.ts";
 export { importXmile, type XmileImport, type XmileOptions } from "./xmile/import.ts";

@@ -6,8 +6,8 @@ import { criticalValue } from "./student.ts";
 
 /** A doubt about a scenario's figures that no single run reports. */
 export interface ScenarioWarning {
-  code: "queue.growing";
-  output: string;
+  code: string;
+  output?: string;
   message: string;
 }
 

@@ -1,4 +1,4 @@
-import type { ExperimentSpec, Scalar } from "../document/types.ts";
+import type { ExperimentSpec, ModelSpec, Scalar } from "../document/types.ts";
 import { runSeed } from "../random/seeds.ts";
 import type { Model } from "./model.ts";
 import type { Observation } from "./outputs.ts";
@@ -39,7 +39,7 @@ export class Experiment {
   ) {
     this.name = spec.name;
     this.replications = spec.replications ?? 1;
-    this.scenarioCount = (spec.sweep ?? []).reduce((count, { values }) => count * values.length, 1);
+    this.scenarioCount = scenarioCountOf(spec);
   }
 
   /** In order of index, with the last entry of the sweep varying fastest. */
@@ -52,22 +52,29 @@ export class Experiment {
     if (!Number.isInteger(index) || index < 0 || index >= this.scenarioCount) {
       throw new RangeError(`no scenario ${index}: those of ${this.name} are numbered 0 to ${this.scenarioCount - 1}`);
     }
-    const values = new Map<string, Scalar>();
-    for (const { name, default: value } of this.model.document.model.parameters ?? [])
-      values.set(name, value as Scalar);
-    for (const [name, value] of Object.entries(this.spec.parameters ?? {})) values.set(name, value);
-    let stride = this.scenarioCount;
-    for (const entry of this.spec.sweep ?? []) {
-      stride /= entry.values.length;
-      values.set(entry.parameter, entry.values[Math.floor(index / stride) % entry.values.length]);
-    }
-    return { index, parameters: Object.fromEntries(values) };
+    return scenarioOf(this.model.document.model, this.spec, index);
   }
 
   /** The seed of one run. Scenarios count from 0 and replications from 1. */
   seedOf(scenario: number, replication: number): number {
     return runSeed(this.spec.seed ?? 0, this.overrides.commonRandomNumbers ? 0 : scenario, replication);
   }
+}
+
+export function scenarioCountOf(spec: ExperimentSpec): number {
+  return (spec.sweep ?? []).reduce((count, { values }) => count * values.length, 1);
+}
+
+export function scenarioOf(model: ModelSpec, spec: ExperimentSpec, index: number): Scenario {
+  const values = new Map<string, Scalar>();
+  for (const { name, default: value } of model.parameters ?? []) values.set(name, value as Scalar);
+  for (const [name, value] of Object.entries(spec.parameters ?? {})) values.set(name, value);
+  let stride = scenarioCountOf(spec);
+  for (const entry of spec.sweep ?? []) {
+    stride /= entry.values.length;
+    values.set(entry.parameter, entry.values[Math.floor(index / stride) % entry.values.length]);
+  }
+  return { index, parameters: Object.fromEntries(values) };
 }
 
 export function withOverrides(spec: ExperimentSpec, overrides: Overrides): ExperimentSpec {

@@ -1,0 +1,50 @@
+import type { ExperimentRequest, FinishedRun, RunKey } from "./request.ts";
+
+/** Decides where runs are made. The results never depend on it. */
+export interface Executor {
+  /** Returns at once; whatever takes time happens in the crew's first `run`. Throws if it cannot serve the request. */
+  open(request: ExperimentRequest, warn: (warning: Warning) => void): Crew;
+}
+
+/** Whatever makes the runs of one experiment: a thread, a pool of them, or machines behind a queue. */
+export interface Crew {
+  /** How many batches it should have at once, given about how long the rest would take one thread. */
+  capacity(millisecondsLeft: number): number;
+  /**
+   * Makes a batch's runs in order. It may return before the last, and the rest are then handed out again, as they are
+   * when it rejects with `WorkerLost`. Any other rejection fails the experiment.
+   */
+  run(batch: readonly RunKey[], listener: UpdateListener): Promise<void>;
+  tell(instruction: Instruction): void;
+  /** Abandons the runs under way, delivers those that have finished, and detaches the attachments. */
+  close(): Promise<void>;
+}
+
+/** `stop` completes one run with its results so far. `end` lets the runs under way finish, and starts no more. */
+export type Instruction = { readonly type: "stop"; readonly run: RunKey } | { readonly type: "end" };
+
+/** What has become of a batch in one slice of time. */
+export interface Update {
+  readonly finished: readonly FinishedRun[];
+  /** The run under way, with the share of its duration that has passed. */
+  readonly running?: RunKey & { readonly share: number };
+  readonly events: readonly EventText[];
+  readonly milliseconds: number;
+}
+
+/** A crew makes no more events until the promise for the last ones has resolved. It never rejects. */
+export type UpdateListener = (update: Update) => void | Promise<void>;
+
+/** Some lines of a run's event log. `offset` is the length of all its lines before these. */
+export interface EventText extends RunKey {
+  readonly offset: number;
+  readonly text: string;
+}
+
+export interface Warning {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A worker died, which says nothing against the runs that it held. */
+export class WorkerLost extends Error {}

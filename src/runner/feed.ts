@@ -1,0 +1,39 @@
+import type { ExperimentEvent } from "./handle.ts";
+
+const KEPT = 4096;
+
+/** An experiment's first event and its latest ones, for any number of listeners, each at its own pace. */
+export class Feed implements AsyncIterable<ExperimentEvent> {
+  private readonly latest: ExperimentEvent[] = [];
+  private count = 0;
+  private isClosed = false;
+  private waiting: (() => void)[] = [];
+
+  constructor(private readonly first: ExperimentEvent) {}
+
+  publish(event: ExperimentEvent): void {
+    if (this.isClosed) return;
+    this.latest[this.count++ % KEPT] = event;
+    if (this.waiting.length > 0) for (const wake of this.waiting.splice(0)) wake();
+  }
+
+  close(last: ExperimentEvent): void {
+    this.publish(last);
+    this.isClosed = true;
+  }
+
+  async *[Symbol.asyncIterator](): AsyncIterator<ExperimentEvent> {
+    yield this.first;
+    let next = 0;
+    while (next < this.count || !this.isClosed) {
+      if (next === this.count) await new Promise<void>((wake) => this.waiting.push(wake));
+      else if (next >= this.count - KEPT) yield this.latest[next++ % KEPT];
+      else {
+        // Skipping to the middle gives a slow listener a run of real events before the next gap.
+        const skipped = this.count - KEPT / 2 - next;
+        next += skipped;
+        yield { type: "warning", code: "events.skipped", message: `this listener fell ${skipped} events behind` };
+      }
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import type { PrecisionTarget } from "../analysis/precision.ts";
+import type { Budgets } from "../kernel/budgets.ts";
+import type { EventFilter } from "../kernel/events.ts";
+import type { Experiment } from "../prepare/experiment.ts";
+import type { RunReport } from "../run/report.ts";
+import type { Attachment, AttachmentModule } from "./attachments.ts";
+
+/** Names one run. Scenarios count from 0 and replications from 1. */
+export interface RunKey {
+  readonly scenario: number;
+  readonly replication: number;
+}
+
+export interface FinishedRun {
+  readonly scenario: number;
+  readonly run: RunReport;
+}
+
+/** What decides which runs are made, and how they end. Plain data. */
+export interface ExperimentOptions {
+  readonly budgets?: Partial<Budgets>;
+  /** Adds replications to each scenario until all these targets are met. */
+  readonly precision?: readonly PrecisionTarget[];
+  /** The most replications of one scenario that `precision` may ask for. The default is 10,000. */
+  readonly maxReplications?: number;
+  /** Makes every run, even when a sample from across the experiment has all failed in the same way. */
+  readonly keepGoing?: boolean;
+  /** Makes this run alone, exactly as it is in the whole experiment. */
+  readonly only?: RunKey;
+}
+
+export interface ExperimentRequest extends ExperimentOptions {
+  readonly experiment: Experiment;
+  readonly attachments?: readonly (Attachment | AttachmentModule)[];
+  readonly store?: RunStore;
+  readonly eventLog?: EventLog;
+  /** Cancels the experiment, as the handle's `cancel` does. */
+  readonly signal?: AbortSignal;
+}
+
+/** Keeps runs beyond the life of the process. */
+export interface RunStore {
+  /** Runs of this same experiment from before, which are not made again. */
+  readonly runs: Iterable<FinishedRun>;
+  /** Is given each new run once, before any listener hears of it. If it throws, the experiment fails. */
+  append(runs: readonly FinishedRun[]): void;
+}
+
+/** Takes the simulation's own events as NDJSON, run after run in order, whichever workers made them. */
+export interface EventLog {
+  readonly filter?: EventFilter;
+  /** Is given whole lines. The runs wait for a promise that it returns. If it throws, the experiment fails. */
+  write(lines: string): void | Promise<void>;
+}
+
+export function compareRuns(a: RunKey, b: RunKey): number {
+  return a.scenario - b.scenario || a.replication - b.replication;
+}
+
+export function describeRun({ scenario, replication }: RunKey): string {
+  return `scenario ${scenario}, replication ${replication}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
