@@ -1,0 +1,41 @@
+import type { StateCell } from "../../kernel/state.ts";
+import type { Value } from "../../kernel/value.ts";
+import type { Agents } from "./agents.ts";
+import type { Action } from "./chart.ts";
+import type { Messages } from "./messages.ts";
+import type { ActionPlan } from "./prepare/plan.ts";
+
+/** `depart` is not among the results, since it takes effect only when the other actions are done. */
+export function actionsOf(plans: readonly ActionPlan[], agents: Agents, messages: Messages): Action[] {
+  const { context, attributes } = agents;
+  return plans.flatMap((plan): Action | [] => {
+    switch (plan.type) {
+      case "setAttribute": {
+        const value = agents.value(plan.value);
+        return (agent) => attributes.set(agent, plan.column, value.sampleScalar(agent));
+      }
+      case "setState":
+        return stateSetter(context.kernel.state.cells[plan.slot], agents.value(plan.value));
+      case "send":
+        return messages.sender(plan);
+      case "emit":
+        return () => context.emit(plan.event, plan.payload);
+      case "log":
+        return (agent) => {
+          if (context.wants("log.message")) context.emit("log.message", { agentId: agents.nameOf(agent), message: plan.message });
+        };
+      default:
+        return [];
+    }
+  });
+}
+
+export function departs(actions: readonly { readonly type: string }[]): boolean {
+  return actions.some(({ type }) => type === "depart");
+}
+
+function stateSetter(cell: StateCell, value: Value): Action {
+  if (cell.plan.type === "string") return (agent) => cell.publishScalar(value.sampleScalar(agent));
+  if (cell.plan.type === "boolean") return (agent) => cell.publishScalar(value.sample(agent) !== 0);
+  return (agent) => cell.publishScalar(value.sample(agent));
+}

@@ -1,0 +1,43 @@
+/** An index that names no agent. */
+export const NOBODY = -1;
+
+/** A set of agents that is walked in index order, at a cost that follows its members rather than the population. */
+export class AgentSet {
+  private readonly words: Int32Array;
+  /** Which words are not 0. */
+  private readonly occupied: AgentSet | undefined;
+
+  constructor(size: number) {
+    this.words = new Int32Array((size >> 5) + 1);
+    this.occupied = this.words.length > 2 ? new AgentSet(this.words.length) : undefined;
+  }
+
+  add(agent: number): void {
+    const word = this.words[agent >> 5];
+    this.words[agent >> 5] = word | (1 << agent);
+    if (word === 0) this.occupied?.add(agent >> 5);
+  }
+
+  delete(agent: number): void {
+    const word = this.words[agent >> 5] & ~(1 << agent);
+    this.words[agent >> 5] = word;
+    if (word === 0) this.occupied?.delete(agent >> 5);
+  }
+
+  has(agent: number): boolean {
+    return (this.words[agent >> 5] & (1 << agent)) !== 0;
+  }
+
+  /** The first member from `agent` on, or `NOBODY`. `agent` may be one past the last. */
+  firstFrom(agent: number): number {
+    const { words, occupied } = this;
+    let index = agent >> 5;
+    let word = words[index] & (-1 << agent);
+    while (word === 0) {
+      index = occupied ? occupied.firstFrom(index + 1) : index + 1;
+      if (index === NOBODY || index === words.length) return NOBODY;
+      word = words[index];
+    }
+    return (index << 5) + 31 - Math.clz32(word & -word);
+  }
+}

@@ -1,0 +1,69 @@
+import type { StateCell } from "../../kernel/state.ts";
+import type { Value } from "../../kernel/value.ts";
+import { AgentSet } from "./agent-set.ts";
+
+export type Action = (agent: number) => void;
+
+/** A state of the chart, in one run. */
+export class State {
+  onEnter: readonly Action[] = [];
+  onExit: readonly Action[] = [];
+  /** Its timeouts and rates, in document order. */
+  readonly timed: TimedTrigger[] = [];
+  readonly arrivals: Transition[] = [];
+  /** The sets that hold a resident agent while it is in this state. */
+  readonly sets: AgentSet[] = [];
+
+  constructor(
+    readonly index: number,
+    readonly id: string,
+    /** `inState.<id>` */
+    readonly count: StateCell,
+  ) {}
+}
+
+export interface Transition {
+  readonly from: State;
+  readonly to: State;
+  readonly condition: Value | undefined;
+  readonly guard: Value | undefined;
+  readonly actions: readonly Action[];
+  readonly departs: boolean;
+}
+
+/** A timeout or a rate. An agent can depart only as it enters a state, so a pause falls between `draw` and `start`. */
+export interface TimedTrigger {
+  readonly transition: Transition;
+  /** Samples how much there is to wait for. */
+  draw(agent: number): void;
+  start(agent: number): void;
+  stop(agent: number): void;
+  /** It has fired, and the guard did not hold. */
+  refused(agent: number): void;
+}
+
+/** The transitions that answer one stimulus: a topic or a poll. */
+export class Reactions {
+  /** By the index of the state, each in document order. */
+  readonly byState: (Transition[] | undefined)[];
+  /** The resident agents in those states. It is kept only for a stimulus that reaches everyone. */
+  listeners: AgentSet | undefined = undefined;
+
+  constructor(stateCount: number) {
+    this.byState = new Array(stateCount).fill(undefined);
+  }
+
+  add(transition: Transition): void {
+    const { from } = transition;
+    const transitions = this.byState[from.index] ?? [];
+    if (transitions.push(transition) === 1 && this.listeners) from.sets.push(this.listeners);
+    this.byState[from.index] = transitions;
+  }
+
+  /** Keeps `listeners` from now on. Call it before any agent begins. */
+  trackListeners(size: number): void {
+    if (this.listeners) return;
+    this.listeners = new AgentSet(size);
+    for (const transitions of this.byState) transitions?.[0].from.sets.push(this.listeners);
+  }
+}

@@ -1,0 +1,102 @@
+import { grown } from "../../kernel/arrays.ts";
+import type { Entity } from "../../kernel/entities.ts";
+import type { Kernel } from "../../kernel/kernel.ts";
+import type { Output } from "../../kernel/ports.ts";
+import { Ring } from "../../kernel/ring.ts";
+import type { StateCell } from "../../kernel/state.ts";
+import type { Agents } from "./agents.ts";
+import type { AttributePlan } from "./prepare/plan.ts";
+
+/** Which agent each entity of a run carries. This is no attribute, so a copy of such an entity carries nobody. */
+class Passengers {
+  /** By entity. */
+  readonly homes: (Agents | undefined)[] = [];
+  agents = new Int32Array(8);
+
+  constructor(kernel: Kernel) {
+    kernel.entities.onDisposal((entity) => {
+      const home = this.homes[entity];
+      if (!home) return;
+      const { count } = home.stateOf(this.alight(entity));
+      count.publish(count.value - 1);
+    });
+  }
+
+  board(entity: Entity, home: Agents, agent: number): void {
+    while (entity >= this.homes.length) this.homes.push(undefined);
+    if (entity >= this.agents.length) this.agents = grown(this.agents, 2 * entity);
+    this.homes[entity] = home;
+    this.agents[entity] = agent;
+  }
+
+  alight(entity: Entity): number {
+    this.homes[entity] = undefined;
+    return this.agents[entity];
+  }
+}
+
+/** Sends agents out as entities, in order of departure, and takes them back. */
+export class Departures {
+  private readonly out: Output;
+  private readonly count: StateCell;
+  private readonly held: StateCell;
+  /** The entity column of each attribute of the agents. */
+  private readonly columns: readonly (number | undefined)[];
+  /** The first of them is on offer. */
+  private readonly waiting = new Ring();
+  private passengers: Passengers | undefined = undefined;
+
+  constructor(
+    private readonly agents: Agents,
+    attributes: readonly AttributePlan[],
+  ) {
+    const { context } = agents;
+    this.out = context.output("out");
+    this.count = context.state("count");
+    this.held = context.state("held");
+    this.columns = attributes.map(({ name }) => context.kernel.plan.attributes.get(name));
+  }
+
+  start(): void {
+    this.count.publish(this.agents.size);
+    this.held.publish(0);
+  }
+
+  depart(agent: number): void {
+    const { agents, columns, waiting } = this;
+    const { context } = agents;
+    const entity = context.createEntity(context.id);
+    for (let own = 0; own < columns.length; own++) {
+      context.entities.attributes.set(entity, columns[own] as number, agents.attributes.get(agent, own));
+    }
+    this.passengers ??= context.kernel.shared(Passengers);
+    this.passengers.board(entity, agents, agent);
+    waiting.push(entity);
+    this.count.publish(this.count.value - 1);
+    this.held.publish(waiting.length);
+    if (waiting.length === 1) this.out.send(entity);
+  }
+
+  delivered(): void {
+    const { waiting } = this;
+    waiting.shift();
+    this.held.publish(waiting.length);
+    if (!waiting.isEmpty) this.out.send(waiting.first);
+  }
+
+  /** Disposes of an entity that has come back, and returns its agent. */
+  receive(entity: Entity): number {
+    const { agents, columns, passengers } = this;
+    const { context } = agents;
+    if (passengers?.homes[entity] !== agents) {
+      throw new Error(`${context.entities.nameOf(entity)} is not an agent of this population, so it cannot enter`);
+    }
+    const agent = passengers.alight(entity);
+    for (let own = 0; own < columns.length; own++) {
+      agents.attributes.set(agent, own, context.entities.attributes.get(entity, columns[own] as number));
+    }
+    context.disposeEntity(entity);
+    this.count.publish(this.count.value + 1);
+    return agent;
+  }
+}

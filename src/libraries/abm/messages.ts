@@ -1,0 +1,98 @@
+import { BudgetExceeded, budgetNamed } from "../../kernel/budgets.ts";
+import { Ring } from "../../kernel/ring.ts";
+import type { Agents } from "./agents.ts";
+import { type Action, Reactions } from "./chart.ts";
+import { buildNetwork, isComplete, type Network } from "./networks.ts";
+import type { NetworkPlan, SendPlan } from "./prepare/plan.ts";
+
+/** What a message costs beyond its dispatch and its recipients' transitions, in ordinary dispatches. */
+const MESSAGE_WORK = 2;
+
+/** Hands a message to its recipients, and returns the work done. `agent` is the one recipient, or else the sender. */
+type Delivery = (agent: number) => number;
+
+/** The messages between the agents of a population. Each is one calendar entry, at the time it was sent. */
+export class Messages {
+  private readonly topics = new Map<string, Reactions>();
+  private readonly deliveries: Delivery[] = [];
+  /** Pairs of a delivery and its agent. Entries at one time keep their order, so this line matches the calendar. */
+  private readonly pending = new Ring();
+  private readonly token: number;
+  private network: Network | undefined = undefined;
+
+  constructor(
+    private readonly agents: Agents,
+    private readonly networkPlan: NetworkPlan,
+    private readonly stateCount: number,
+  ) {
+    this.token = agents.schedule.addChore(() => this.deliver());
+  }
+
+  connect(): void {
+    this.network = buildNetwork(this.networkPlan, this.agents.size, this.agents.context.stream);
+  }
+
+  reactionsTo(topic: string): Reactions {
+    const reactions = this.topics.get(topic) ?? new Reactions(this.stateCount);
+    this.topics.set(topic, reactions);
+    return reactions;
+  }
+
+  sender(plan: SendPlan): Action {
+    const { context, size } = this.agents;
+    const delivery = this.deliveries.push(this.deliveryOf(plan)) - 1;
+    const isRandom = plan.to === "random";
+    return (sender) => {
+      const agent = isRandom ? context.stream.pick(size) : sender;
+      if (context.wants("message.sent")) this.announce(plan, sender, agent);
+      this.post(delivery, agent);
+    };
+  }
+
+  private deliveryOf({ topic, to }: SendPlan): Delivery {
+    const { agents } = this;
+    const reactions = this.reactionsTo(topic);
+    if (to === "self" || to === "random") return (recipient) => agents.offer(recipient, reactions);
+    if (to === "connected" && !isComplete(this.networkPlan, agents.size)) {
+      return (sender) => this.offerToNeighbours(sender, reactions);
+    }
+    reactions.trackListeners(agents.size);
+    return to === "all" ? () => agents.offerToAll(reactions) : (sender) => agents.offerToAll(reactions, sender);
+  }
+
+  private post(delivery: number, agent: number): void {
+    const { pending, agents } = this;
+    const { budgets } = agents.context.kernel.settings;
+    if (pending.length >> 1 >= agents.size + budgets.pendingMessages) {
+      const cause = "messages breed faster than they are delivered, in a loop that takes no time";
+      throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "pendingMessages")})`);
+    }
+    pending.push(delivery);
+    pending.push(agent);
+    agents.context.timers.after(0, this.token);
+  }
+
+  private deliver(): void {
+    const delivery = this.deliveries[this.pending.shift()];
+    this.agents.context.kernel.spend(MESSAGE_WORK + delivery(this.pending.shift()));
+  }
+
+  private offerToNeighbours(sender: number, reactions: Reactions): number {
+    if (!this.network) return 0;
+    const { starts, neighbours } = this.network;
+    const [start, end] = [starts[sender], starts[sender + 1]];
+    let work = (end - start) >> 3;
+    for (let edge = start; edge < end; edge++) work += this.agents.offer(neighbours[edge], reactions);
+    return work;
+  }
+
+  private announce({ topic, to, payload }: SendPlan, sender: number, recipient: number): void {
+    const { agents } = this;
+    agents.context.emit("message.sent", {
+      topic,
+      fromAgent: agents.nameOf(sender),
+      ...((to === "self" || to === "random") && { toAgent: agents.nameOf(recipient) }),
+      ...(payload && { payload }),
+    });
+  }
+}

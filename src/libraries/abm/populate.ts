@@ -1,0 +1,100 @@
+import type { ComponentContext } from "../../kernel/context.ts";
+import { actionsOf, departs } from "./actions.ts";
+import { Agents } from "./agents.ts";
+import { Reactions, State, type Transition } from "./chart.ts";
+import { Messages } from "./messages.ts";
+import type { AttributePlan, ChartPlan, PopulationPlan } from "./prepare/plan.ts";
+import { Headcount, wholeAgents } from "./size.ts";
+import { Hazard } from "./triggers/hazard.ts";
+import { SharedHazard } from "./triggers/shared-hazard.ts";
+import { Timeout } from "./triggers/timeout.ts";
+
+/** Makes the agents of one run, links them, and sets them going. */
+export function populate(context: ComponentContext, plan: PopulationPlan): Agents {
+  const { chart } = plan;
+  const states = chart.states.map(({ id }, index) => new State(index, id, context.state(`inState.${id}`)));
+  const agents = new Agents(context, sizeOf(context, plan), states, plan.attributes, mostTimedTriggers(chart));
+  const messages = new Messages(agents, plan.network, states.length);
+  const conditions = bindChart(chart, states, agents, messages);
+
+  initialiseAttributes(agents, plan.attributes);
+  messages.connect();
+  agents.departures.start();
+  for (const { index, count } of states) count.publish(index === chart.initial ? agents.size : 0);
+  agents.begin(states[chart.initial], departs(chart.states[chart.initial].onEnter));
+  if (conditions.listeners) pollEveryTimeUnit(agents, conditions);
+  return agents;
+}
+
+function sizeOf(context: ComponentContext, plan: PopulationPlan): number {
+  const { kernel } = context;
+  const size = context.value(plan.size).sample();
+  const refusal = kernel.shared(Headcount).admit(size, plan.network, kernel.settings.limits);
+  if (refusal) throw new Error(`${refusal.message}; ${refusal.fix}`);
+  return wholeAgents(size);
+}
+
+function mostTimedTriggers({ states, transitions }: ChartPlan): number {
+  const counts = states.map(() => 0);
+  for (const { from, trigger } of transitions) if (trigger.type === "timeout" || trigger.type === "rate") counts[from]++;
+  return counts.reduce((most, count) => Math.max(most, count));
+}
+
+/** Gives each state its actions and each transition its trigger. Returns the transitions that are polled. */
+function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, messages: Messages): Reactions {
+  const conditions = new Reactions(states.length);
+  chart.states.forEach(({ onEnter, onExit }, index) => {
+    states[index].onEnter = actionsOf(onEnter, agents, messages);
+    states[index].onExit = actionsOf(onExit, agents, messages);
+  });
+  for (const { from, to, trigger, guard, actions } of chart.transitions) {
+    const transition: Transition = {
+      from: states[from],
+      to: states[to],
+      condition: trigger.type === "condition" ? agents.value(trigger.condition) : undefined,
+      guard: guard && agents.value(guard),
+      actions: actionsOf(actions, agents, messages),
+      departs: [chart.states[from].onExit, actions, chart.states[to].onEnter].some(departs),
+    };
+    const { timed, arrivals } = transition.from;
+    switch (trigger.type) {
+      case "timeout":
+        timed.push(new Timeout(agents, transition, timed.length, agents.value(trigger.delay)));
+        break;
+      case "rate":
+        timed.push(
+          trigger.factors
+            ? new SharedHazard(agents, transition, timed.length, trigger, trigger.factors)
+            : new Hazard(agents, transition, timed.length, trigger),
+        );
+        break;
+      case "condition":
+        conditions.trackListeners(agents.size);
+        conditions.add(transition);
+        break;
+      case "message":
+        messages.reactionsTo(trigger.topic).add(transition);
+        break;
+      case "arrive":
+        arrivals.push(transition);
+    }
+  }
+  return conditions;
+}
+
+function initialiseAttributes(agents: Agents, plans: readonly AttributePlan[]): void {
+  const { attributes, size } = agents;
+  const values = plans.map(({ init }) => agents.value(init));
+  for (let agent = 0; agent < size; agent++) {
+    for (let column = 0; column < values.length; column++) attributes.set(agent, column, values[column].sampleScalar(agent));
+  }
+}
+
+function pollEveryTimeUnit(agents: Agents, conditions: Reactions): void {
+  const { kernel, timers } = agents.context;
+  const token = agents.schedule.addChore(() => {
+    kernel.spend(agents.offerToAll(conditions));
+    timers.after(1, token);
+  });
+  timers.after(1, token);
+}

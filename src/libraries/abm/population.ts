@@ -1,0 +1,80 @@
+import type { Statechart } from "../../document/types.ts";
+import type { Component } from "../../kernel/component.ts";
+import type { ComponentContext } from "../../kernel/context.ts";
+import type { Entity } from "../../kernel/entities.ts";
+import { defineComponent } from "../../prepare/library.ts";
+import { departs } from "./actions.ts";
+import type { Agents } from "./agents.ts";
+import { populate } from "./populate.ts";
+import { params } from "./params.ts";
+import type { PopulationPlan } from "./prepare/plan.ts";
+import { planPopulation } from "./prepare/population.ts";
+
+export const population = defineComponent(
+  {
+    name: "population",
+    label: "Population",
+    category: "Agents",
+    description:
+      "Individuals that each have their own attributes and follow one statechart. They can message one another, and can leave for a process as entities and come back.",
+    ports: [
+      { id: "out", direction: "out", description: "Where agents leave, as entities, on a `depart` action." },
+      { id: "in", direction: "in", multiple: true, description: "Where those entities come back." },
+    ],
+    params,
+    state: [
+      { id: "count", type: "integer", description: "Agents that are not away." },
+      { id: "held", type: "integer", description: "Agents that have departed and that the next component has yet to accept." },
+      { id: "inState", type: "integer", description: "As `inState.<state>`: the agents in that state, away or not." },
+    ],
+    emits: [
+      { event: "agent.transitioned", description: "For each transition." },
+      { event: "message.sent", description: "For each `send` action." },
+      { event: "log.message", description: "For each `log` action." },
+      { event: "entity.created", description: "For each departure." },
+    ],
+    metadata: { osdl: { shape: "population", zeroUntilPublished: true } },
+  },
+  {
+    state: ({ agent }) =>
+      ["count", "held", ...new Set(agent.behavior.states.map(({ id }) => `inState.${id}`))].map((id) => ({ id, type: "integer" })),
+    attributes: ({ agent }) => (canDepart(agent.behavior) ? (agent.attributes ?? []).map(({ name }) => name) : []),
+    prepare(spec, setup) {
+      const plan = planPopulation(spec, setup);
+      return (context) => new Population(context, plan);
+    },
+  },
+);
+
+function canDepart({ states, transitions = [] }: Statechart): boolean {
+  const lists = [...states.flatMap(({ onEnter, onExit }) => [onEnter, onExit]), ...transitions.map(({ actions }) => actions)];
+  return lists.some((actions = []) => departs(actions));
+}
+
+class Population implements Component {
+  /** Made at the start, since the size may read the state of earlier components. */
+  private declare agents: Agents;
+
+  constructor(
+    private readonly context: ComponentContext,
+    private readonly plan: PopulationPlan,
+  ) {}
+
+  start(): void {
+    this.agents = populate(this.context, this.plan);
+  }
+
+  timerFired(token: number): void {
+    if (token < 0) this.agents.schedule.runChore(token);
+    else this.agents.timerFired(token);
+  }
+
+  receive(entity: Entity): boolean {
+    this.agents.welcome(this.agents.departures.receive(entity));
+    return true;
+  }
+
+  delivered(): void {
+    this.agents.departures.delivered();
+  }
+}

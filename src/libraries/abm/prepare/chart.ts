@@ -1,0 +1,133 @@
+import { checkUnique } from "../../../document/checks/unique.ts";
+import type { Path } from "../../../document/problems.ts";
+import { didYouMean } from "../../../document/suggest.ts";
+import type { Action, Statechart, Trigger } from "../../../document/types.ts";
+import { immutableCopy } from "../../../kernel/signals.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
+import type { Scope } from "../../../prepare/symbols.ts";
+import type { ActionPlan, ChartPlan, TriggerPlan } from "./plan.ts";
+import { planRate } from "./rates.ts";
+
+/** The statechart's place in the params. */
+export const CHART: Path = ["agent", "behavior"];
+
+/** Stands in for a name that is unknown. A model with one is never run. */
+const UNKNOWN = -1;
+
+/** Resolves the names in a statechart, and reports those that name nothing. */
+export class ChartResolver {
+  private readonly indexes: ReadonlyMap<string, number>;
+
+  constructor(
+    private readonly chart: Statechart,
+    private readonly setup: ComponentSetup,
+    private readonly scope: Scope,
+  ) {
+    this.indexes = new Map(chart.states.map(({ id }, index) => [id, index]));
+  }
+
+  resolve(): ChartPlan {
+    const { setup, scope } = this;
+    const { initial, states, transitions = [] } = this.chart;
+    checkUnique(states, "id", "the state", setup.pathOf([...CHART, "states"]), setup.model.problems);
+    return {
+      initial: this.state(initial, [...CHART, "initial"]),
+      states: states.map(({ id, onEnter, onExit }, index) => ({
+        id,
+        onEnter: this.actions(onEnter, [...CHART, "states", index, "onEnter"]),
+        onExit: this.actions(onExit, [...CHART, "states", index, "onExit"]),
+      })),
+      transitions: transitions.map(({ from, to, trigger, guard, actions }, index) => {
+        const place = [...CHART, "transitions", index];
+        return {
+          from: this.state(from, [...place, "from"]),
+          to: this.state(to, [...place, "to"]),
+          trigger: this.trigger(trigger, [...place, "trigger"]),
+          guard: guard === undefined ? undefined : setup.expression(guard, [...place, "guard"], scope),
+          actions: this.actions(actions, [...place, "actions"]),
+        };
+      }),
+    };
+  }
+
+  private state(id: string, place: Path): number {
+    const index = this.indexes.get(id);
+    if (index !== undefined) return index;
+    const fix = didYouMean(id, this.indexes.keys()) ?? "declare it under `states`";
+    this.setup.error("unknown-state", place, `the statechart has no state \`${id}\``, fix);
+    return UNKNOWN;
+  }
+
+  private trigger(trigger: Trigger, place: Path): TriggerPlan {
+    const { setup, scope } = this;
+    switch (trigger.type) {
+      case "timeout":
+        return { type: "timeout", delay: setup.number(trigger.delay, [...place, "delay"], scope) };
+      case "rate": {
+        const rate = setup.number(trigger.rate, [...place, "rate"], scope);
+        if (rate.kind === "literal" && Number(rate.value) < 0) {
+          setup.error("negative-rate", [...place, "rate"], `the rate is ${rate.value}`, "give 0 or more");
+        }
+        return planRate(rate, setup.model.symbols.slots);
+      }
+      case "condition":
+        return { type: "condition", condition: setup.expression(trigger.expr, [...place, "expr"], scope) };
+      case "message":
+        return { type: "message", topic: trigger.topic };
+      case "arrive":
+        this.checkPort(trigger.port, "in", place);
+        return { type: "arrive" };
+    }
+  }
+
+  private actions(actions: readonly Action[] | undefined, place: Path): ActionPlan[] {
+    return (actions ?? []).map((action, index) => this.action(action, [...place, index]));
+  }
+
+  private action(action: Action, place: Path): ActionPlan {
+    const payload = "payload" in action && action.payload ? immutableCopy(action.payload) : undefined;
+    switch (action.type) {
+      case "set":
+        return action.target.includes(".") ? this.setState(action, place) : this.setAttribute(action, place);
+      case "send":
+        return { type: "send", topic: action.topic, to: action.to ?? "connected", payload };
+      case "emit":
+        return { type: "emit", event: action.event, payload };
+      case "log":
+        return { type: "log", message: action.message };
+      case "depart":
+        this.checkPort(action.port, "out", place);
+        return { type: "depart" };
+    }
+  }
+
+  private setAttribute({ target, value }: Action & { type: "set" }, place: Path): ActionPlan {
+    const { setup, scope } = this;
+    const column = scope.get(target) ?? UNKNOWN;
+    if (column === UNKNOWN) {
+      const fix = setup.model.symbols.slotsByName.has(target)
+        ? "agents cannot change a parameter; keep a shared value in an `ops.variable`"
+        : (didYouMean(target, scope.keys()) ?? "declare it under `agent.attributes`");
+      setup.error("unknown-attribute", [...place, "target"], `the agent has no attribute \`${target}\``, fix);
+    }
+    return { type: "setAttribute", column, value: setup.value(value, [...place, "value"], scope) };
+  }
+
+  private setState({ target, value }: Action & { type: "set" }, place: Path): ActionPlan {
+    const { setup, scope } = this;
+    const { symbols } = setup.model;
+    const slot = symbols.state(target, setup.pathOf([...place, "target"])) ?? UNKNOWN;
+    if (slot !== UNKNOWN && !symbols.slots[slot].writable) {
+      const message = `\`${target}\` can be changed only by its own component`;
+      setup.error("not-writable", [...place, "target"], message, "set an attribute, or the `value` of an `ops.variable`");
+    }
+    const isNumeric = slot !== UNKNOWN && symbols.slots[slot].type !== "string";
+    return { type: "setState", slot, value: setup[isNumeric ? "number" : "value"](value, [...place, "value"], scope) };
+  }
+
+  private checkPort(port: string, direction: "in" | "out", place: Path): void {
+    if (port === direction) return;
+    const message = `a population has no ${direction} port \`${port}\``;
+    this.setup.error("unknown-port", [...place, "port"], message, `use the port \`${direction}\``);
+  }
+}

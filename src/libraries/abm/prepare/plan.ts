@@ -1,0 +1,79 @@
+import type { Payload } from "../../../kernel/component.ts";
+import type { ValuePlan } from "../../../kernel/value-plan.ts";
+import type { NetworkSpec } from "../params.ts";
+
+/** A population with every name resolved. States are referred to by index, and attributes by column. */
+export interface PopulationPlan {
+  readonly size: ValuePlan;
+  readonly network: NetworkPlan;
+  readonly attributes: readonly AttributePlan[];
+  readonly chart: ChartPlan;
+}
+
+export type NetworkPlan = Readonly<Required<NetworkSpec>>;
+
+export interface AttributePlan {
+  readonly name: string;
+  readonly init: ValuePlan;
+}
+
+export interface ChartPlan {
+  readonly initial: number;
+  readonly states: readonly StatePlan[];
+  readonly transitions: readonly TransitionPlan[];
+}
+
+export interface StatePlan {
+  readonly id: string;
+  readonly onEnter: readonly ActionPlan[];
+  readonly onExit: readonly ActionPlan[];
+}
+
+export interface TransitionPlan {
+  readonly from: number;
+  readonly to: number;
+  readonly trigger: TriggerPlan;
+  readonly guard: ValuePlan | undefined;
+  readonly actions: readonly ActionPlan[];
+}
+
+export type TriggerPlan =
+  | { readonly type: "timeout"; readonly delay: ValuePlan }
+  | RatePlan
+  | { readonly type: "condition"; readonly condition: ValuePlan }
+  | { readonly type: "message"; readonly topic: string }
+  | { readonly type: "arrive" };
+
+export interface RatePlan {
+  readonly type: "rate";
+  readonly rate: ValuePlan;
+  /** Whether it reads state or the time. */
+  readonly isChanging: boolean;
+  /** Absent if the rate is steady or random. */
+  readonly factors: RateFactors | undefined;
+}
+
+/** A changing rate as the product of two parts. */
+export interface RateFactors {
+  /** The part that changes. */
+  readonly common: ValuePlan;
+  /** The attributes that `common` reads. */
+  readonly columns: readonly number[];
+  /** The part that reads only attributes and parameters. */
+  readonly weight: ValuePlan;
+}
+
+export type ActionPlan =
+  | { readonly type: "setAttribute"; readonly column: number; readonly value: ValuePlan }
+  | { readonly type: "setState"; readonly slot: number; readonly value: ValuePlan }
+  | SendPlan
+  | { readonly type: "emit"; readonly event: string; readonly payload: Payload | undefined }
+  | { readonly type: "log"; readonly message: string }
+  | { readonly type: "depart" };
+
+export interface SendPlan {
+  readonly type: "send";
+  readonly topic: string;
+  readonly to: "self" | "connected" | "random" | "all";
+  readonly payload: Payload | undefined;
+}

@@ -1,0 +1,46 @@
+import { checkUnique } from "../../../document/checks/unique.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
+import type { NetworkSpec, PopulationSpec } from "../params.ts";
+import { Headcount } from "../size.ts";
+import { ChartResolver } from "./chart.ts";
+import type { NetworkPlan, PopulationPlan } from "./plan.ts";
+import { reviewChart } from "./review.ts";
+
+/** The standard lets a network leave these out, and gives them no defaults. */
+const ASSUMED = { p: 0.1, k: 4 } as const;
+const NEEDED = { none: [], complete: [], random: ["p"], smallWorld: ["k", "p"] } as const;
+
+export function planPopulation(params: PopulationSpec, setup: ComponentSetup): PopulationPlan {
+  const { attributes: declared = [], behavior } = params.agent;
+  const size = setup.number(params.size ?? 0, "size");
+  const network = planNetwork(params.network ?? { topology: "none" }, setup);
+  const constant = setup.model.values.constantOf(size, setup.pathOf("size"), "invalid-size");
+  const refusal = constant === undefined ? undefined : setup.model.shared(Headcount).admit(constant, network, setup.model.limits);
+  if (refusal) setup.error(refusal.code, refusal.place, refusal.message, refusal.fix);
+
+  checkUnique(declared, "name", "the attribute", setup.pathOf(["agent", "attributes"]), setup.model.problems);
+  // The scope grows as it goes, so that an initial value sees only the attributes before it.
+  const scope = new Map<string, number>();
+  const attributes = declared.map(({ name, init = 0 }, column) => {
+    const plan = { name, init: setup.value(init, ["agent", "attributes", column, "init"], scope) };
+    scope.set(name, column);
+    return plan;
+  });
+  const plan = { size, network, attributes, chart: new ChartResolver(behavior, setup, scope).resolve() };
+  reviewChart(plan, setup);
+  return plan;
+}
+
+function planNetwork(spec: NetworkSpec, setup: ComponentSetup): NetworkPlan {
+  const needed: readonly string[] = NEEDED[spec.topology];
+  for (const key of ["k", "p"] as const) {
+    if (needed.includes(key) && spec[key] === undefined) {
+      const message = `a \`${spec.topology}\` network needs \`${key}\`, which is taken to be ${ASSUMED[key]}`;
+      setup.warn("network-setting", "network", message, `give \`${key}\``);
+    } else if (!needed.includes(key) && spec[key] !== undefined) {
+      const message = `\`${key}\` has no effect on the topology \`${spec.topology}\``;
+      setup.warn("network-setting", ["network", key], message, "remove it");
+    }
+  }
+  return { topology: spec.topology, p: spec.p ?? ASSUMED.p, k: spec.k ?? ASSUMED.k };
+}

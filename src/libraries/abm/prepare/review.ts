@@ -1,0 +1,61 @@
+import type { Path } from "../../../document/problems.ts";
+import { didYouMean } from "../../../document/suggest.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
+import { CHART } from "./chart.ts";
+import type { ActionPlan, ChartPlan, PopulationPlan } from "./plan.ts";
+
+/** Reports the parts of a statechart that can never work. */
+export function reviewChart({ chart, network }: PopulationPlan, setup: ComponentSetup): void {
+  if (setup.model.problems.hasErrorAt(setup.pathOf(CHART))) return;
+  const topics = new Set<string>();
+  let departs = false;
+  for (const [action, place] of actionsOf(chart)) {
+    departs ||= action.type === "depart";
+    if (action.type !== "send") continue;
+    topics.add(action.topic);
+    if (action.to !== "connected" || network.topology !== "none") continue;
+    const message = `\`${action.topic}\` is sent to neighbours, and without a network there are none`;
+    setup.warn("no-neighbours", place, message, "give the population a `network`, or set `to`");
+  }
+  if (departs && setup.outgoing("out").length === 0) {
+    const message = `agents depart through \`${setup.id}.out\`, which is not connected`;
+    setup.model.problems.errorBeside("unconnected-port", setup.path, message, "add a connection from it");
+  }
+
+  const canReturn = departs && setup.incoming("in").length > 0;
+  chart.transitions.forEach(({ trigger }, index) => {
+    const place = [...CHART, "transitions", index, "trigger"];
+    if (trigger.type === "message" && !topics.has(trigger.topic)) {
+      const message = `no agent of \`${setup.id}\` sends \`${trigger.topic}\`, so this never fires`;
+      setup.warn("idle-trigger", [...place, "topic"], message, didYouMean(trigger.topic, topics) ?? "add a `send` action");
+    } else if (trigger.type === "arrive" && !canReturn) {
+      const fix = departs ? `add a connection to \`${setup.id}.in\`` : "add a `depart` action";
+      setup.warn("idle-trigger", place, "no agent ever comes back, so this never fires", fix);
+    }
+  });
+
+  const reachable = reachableStates(chart);
+  chart.states.forEach(({ id }, index) => {
+    if (reachable.has(index)) return;
+    const message = `no transitions lead from \`${chart.states[chart.initial].id}\` to the state \`${id}\``;
+    setup.warn("unreachable-state", [...CHART, "states", index], message, "add a transition to it, or remove it");
+  });
+}
+
+function* actionsOf({ states, transitions }: ChartPlan): Generator<[ActionPlan, Path]> {
+  const placed = (actions: readonly ActionPlan[], ...place: Path): [ActionPlan, Path][] =>
+    actions.map((action, index) => [action, [...CHART, ...place, index]]);
+  for (const [index, { onEnter, onExit }] of states.entries()) {
+    yield* placed(onEnter, "states", index, "onEnter");
+    yield* placed(onExit, "states", index, "onExit");
+  }
+  for (const [index, { actions }] of transitions.entries()) yield* placed(actions, "transitions", index, "actions");
+}
+
+function reachableStates({ initial, states, transitions }: ChartPlan): Set<number> {
+  const targets = states.map((): number[] => []);
+  for (const { from, to } of transitions) targets[from].push(to);
+  const reached = new Set([initial]);
+  for (const state of reached) for (const target of targets[state]) reached.add(target);
+  return reached;
+}

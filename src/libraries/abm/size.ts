@@ -1,0 +1,40 @@
+import { type Limits, raise } from "../../document/limits.ts";
+import { counted } from "../../document/wording.ts";
+import { expectedEdges } from "./networks.ts";
+import type { NetworkPlan } from "./prepare/plan.ts";
+
+interface Refusal {
+  readonly code: string;
+  readonly place: string;
+  readonly message: string;
+  readonly fix: string;
+}
+
+/** Rounds down, except where only rounding error is missing: 0.29 * 100 is 29 agents. */
+export function wholeAgents(size: number): number {
+  return Math.floor(size * (1 + 1e-12));
+}
+
+/** The agents and links of all the populations, which share the limits. It serves at load and in a run. */
+export class Headcount {
+  private agents = 0;
+  private edges = 0;
+
+  /** Counts a population in, or says why it cannot exist. */
+  admit(size: number, network: NetworkPlan, limits: Limits): Refusal | undefined {
+    if (size < 0) return { code: "invalid-size", place: "size", message: `the size is ${size}`, fix: "give 0 or more" };
+    const agents = this.agents + wholeAgents(size);
+    if (agents > limits.agents) {
+      const message = `the model has ${counted(agents)} agents, and the limit is ${counted(limits.agents)}`;
+      return { code: "limit-exceeded", place: "size", message, fix: raise("agents") };
+    }
+    const edges = this.edges + Math.round(expectedEdges(network, wholeAgents(size)));
+    if (edges > limits.networkEdges) {
+      const message = `the model has about ${counted(edges)} network edges, and the limit is ${counted(limits.networkEdges)}`;
+      return { code: "limit-exceeded", place: "network", message, fix: raise("networkEdges") };
+    }
+    this.agents = agents;
+    this.edges = edges;
+    return undefined;
+  }
+}

@@ -1,0 +1,108 @@
+import type { Value } from "../../../kernel/value.ts";
+import type { Stream } from "../../../random/stream.ts";
+import { AgentSet, NOBODY } from "../agent-set.ts";
+import type { Agents } from "../agents.ts";
+import type { TimedTrigger, Transition } from "../chart.ts";
+import type { RatePlan } from "../prepare/plan.ts";
+import { DUE, NEVER, NOTE } from "../schedule.ts";
+
+/**
+ * A rate that is worked out agent by agent. Each draws a unit exponential, and fires when the integrated rate has used
+ * it up. The note of a running trigger is its rate; that of one which is never due is what is left to use up.
+ */
+export class Hazard implements TimedTrigger {
+  private readonly rate: Value;
+  private readonly stream: Stream;
+  /** The agents that a change of the rate concerns. A literal rate never changes. */
+  private readonly exposed: AgentSet | undefined;
+  /** A rate that reads state waits until every component has published its own. */
+  private isLive: boolean;
+  private followedAt = Number.NaN;
+  private isFollowPending = false;
+
+  constructor(
+    private readonly agents: Agents,
+    readonly transition: Transition,
+    private readonly slot: number,
+    plan: RatePlan,
+  ) {
+    const { context, schedule, size } = agents;
+    this.rate = agents.value(plan.rate);
+    this.stream = context.stream;
+    this.isLive = !plan.isChanging;
+    this.exposed = plan.rate.kind === "literal" ? undefined : new AgentSet(size);
+    const followLater = schedule.addChore(() => this.follow());
+    context.hook({
+      afterStart: () => {
+        this.isLive = true;
+        if (plan.isChanging) this.follow();
+        context.watch(plan.rate, () => this.inputsChanged(followLater));
+      },
+    });
+  }
+
+  draw(agent: number): void {
+    const { schedule } = this.agents;
+    const cell = schedule.cellOf(agent, this.slot);
+    schedule.records[cell + DUE] = NEVER;
+    schedule.records[cell + NOTE] = this.stream.exponential();
+  }
+
+  start(agent: number): void {
+    this.exposed?.add(agent);
+    if (!this.isLive) return;
+    const { schedule, context } = this.agents;
+    const { records } = schedule;
+    const cell = schedule.cellOf(agent, this.slot);
+    const rate = this.rate.sample(agent);
+    if (rate < 0) refuseRate(rate, this.transition, this.agents.nameOf(agent));
+    const due = context.now + records[cell + NOTE] / rate;
+    // A rate of -0 gives a negative infinity.
+    if (due - due !== 0) return;
+    records[cell + DUE] = due;
+    records[cell + NOTE] = rate;
+  }
+
+  stop(agent: number): void {
+    this.exposed?.delete(agent);
+  }
+
+  refused(agent: number): void {
+    this.draw(agent);
+    this.start(agent);
+  }
+
+  /** No hazard accrues within an instant, so a burst of changes is followed at its first and after its last. */
+  private inputsChanged(followLater: number): void {
+    const { context } = this.agents;
+    if (this.isFollowPending || this.exposed?.firstFrom(0) === NOBODY) return;
+    if (context.now === this.followedAt) {
+      this.isFollowPending = true;
+      context.timers.after(0, followLater);
+    } else {
+      this.follow();
+      this.followedAt = context.now;
+    }
+  }
+
+  private follow(): void {
+    const { schedule, context } = this.agents;
+    const { records } = schedule;
+    const exposed = this.exposed as AgentSet;
+    let work = 0;
+    for (let agent = exposed.firstFrom(0); agent !== NOBODY; agent = exposed.firstFrom(agent + 1)) {
+      const cell = schedule.cellOf(agent, this.slot);
+      if (records[cell + DUE] !== NEVER) records[cell + NOTE] *= records[cell + DUE] - context.now;
+      records[cell + DUE] = NEVER;
+      this.start(agent);
+      schedule.rearm(agent, this.transition.from.timed.length);
+      work++;
+    }
+    this.isFollowPending = false;
+    context.kernel.spend(work);
+  }
+}
+
+export function refuseRate(rate: number, { from, to }: Transition, agentName: string): never {
+  throw new Error(`the rate from "${from.id}" to "${to.id}" is ${rate} for ${agentName}, and cannot be negative`);
+}

@@ -1,0 +1,147 @@
+import { AttributeTable } from "../../../kernel/attributes.ts";
+import type { Value } from "../../../kernel/value.ts";
+import { AgentSet, NOBODY } from "../agent-set.ts";
+import type { Agents } from "../agents.ts";
+import type { TimedTrigger, Transition } from "../chart.ts";
+import type { RateFactors, RatePlan } from "../prepare/plan.ts";
+import { NOTE } from "../schedule.ts";
+import { Hazard, refuseRate } from "./hazard.ts";
+import { HazardClock } from "./hazard-clock.ts";
+
+/** Agents that fit no cohort have their rates worked out one by one. */
+const MOST_COHORTS = 250;
+/** Places for an agent that is on no clock: its weight is 0, or it is left to the individual hazard. */
+const IMMUNE = MOST_COHORTS;
+const INDIVIDUAL = MOST_COHORTS + 1;
+
+/**
+ * A changing rate that does not touch every agent when it changes. The rate is an agent's own weight times a common
+ * part, which one clock integrates for each cohort: the agents alike in the attributes that the common part reads.
+ * The note of an agent on a clock is its weight.
+ */
+export class SharedHazard implements TimedTrigger {
+  private readonly individual: Hazard;
+  private readonly weight: Value;
+  private readonly common: Value;
+  private readonly columns: readonly number[];
+  /** A row for each cohort. */
+  private readonly cohortAttributes: AttributeTable;
+  private readonly cohortsByKey = new Map<number | string, number>();
+  private readonly clocks: HazardClock[] = [];
+  private readonly exposed: AgentSet;
+  private readonly cohorts: Uint8Array;
+  private readonly positions: Int32Array;
+  /** The common part waits until every component has published its state. */
+  private isLive = false;
+
+  constructor(
+    private readonly agents: Agents,
+    readonly transition: Transition,
+    private readonly slot: number,
+    plan: RatePlan,
+    { common, columns, weight }: RateFactors,
+  ) {
+    const { context, size, attributes } = agents;
+    this.columns = columns;
+    this.cohortAttributes = new AttributeTable(attributes.width, columns.length > 0 ? MOST_COHORTS : 1);
+    this.common = context.value(common, this.cohortAttributes);
+    this.weight = agents.value(weight);
+    this.exposed = new AgentSet(size);
+    this.cohorts = new Uint8Array(size);
+    this.positions = new Int32Array(size);
+    context.hook({
+      afterStart: () => {
+        this.isLive = true;
+        this.follow();
+        context.watch(weight, () => this.reweigh());
+        context.watch(common, () => this.follow());
+      },
+    });
+    this.individual = new Hazard(agents, transition, slot, plan);
+  }
+
+  draw(agent: number): void {
+    this.individual.draw(agent);
+  }
+
+  start(agent: number): void {
+    const { schedule } = this.agents;
+    const weight = this.weight.sample(agent);
+    const cohort = weight > 0 ? this.cohortOf(agent) : weight === 0 ? IMMUNE : INDIVIDUAL;
+    this.exposed.add(agent);
+    this.cohorts[agent] = cohort;
+    if (cohort === INDIVIDUAL) this.individual.start(agent);
+    if (cohort >= MOST_COHORTS) return;
+    const note = schedule.cellOf(agent, this.slot) + NOTE;
+    const clock = this.clocks[cohort];
+    clock.add(agent, schedule.records[note] / weight);
+    schedule.records[note] = weight;
+    if (clock.size === 1 && this.isLive) this.setRate(cohort);
+  }
+
+  stop(agent: number): void {
+    const cohort = this.cohorts[agent];
+    this.exposed.delete(agent);
+    if (cohort === INDIVIDUAL) this.individual.stop(agent);
+    else if (cohort !== IMMUNE) this.clocks[cohort].remove(agent);
+  }
+
+  refused(agent: number): void {
+    this.stop(agent);
+    this.draw(agent);
+    this.start(agent);
+  }
+
+  private cohortOf(agent: number): number {
+    const { columns, agents } = this;
+    if (columns.length === 0) return this.clocks.length > 0 ? 0 : this.addCohort(agent);
+    const { attributes } = agents;
+    let key: number | string = attributes.number(agent, columns[0]);
+    for (let index = 1; index < columns.length; index++) key = `${key} ${attributes.number(agent, columns[index])}`;
+    const known = this.cohortsByKey.get(key);
+    if (known !== undefined || this.clocks.length === MOST_COHORTS) return known ?? INDIVIDUAL;
+    this.cohortsByKey.set(key, this.clocks.length);
+    return this.addCohort(agent);
+  }
+
+  private addCohort(founder: number): number {
+    const { context, schedule, attributes } = this.agents;
+    const cohort = this.clocks.length;
+    for (const column of this.columns) this.cohortAttributes.setNumber(cohort, column, attributes.number(founder, column));
+    const token = schedule.addChore(() => this.fire(this.clocks[cohort].first));
+    this.clocks.push(new HazardClock(context, token, this.positions));
+    return cohort;
+  }
+
+  private fire(agent: number): void {
+    if (!this.agents.attempt(agent, this.transition)) this.refused(agent);
+  }
+
+  /** A rate that concerns nobody is not evaluated: it may well divide by an empty population. */
+  private follow(): void {
+    const { clocks } = this;
+    for (let cohort = 0; cohort < clocks.length; cohort++) if (clocks[cohort].size > 0) this.setRate(cohort);
+  }
+
+  private setRate(cohort: number): void {
+    const { agents } = this;
+    const clock = this.clocks[cohort];
+    const rate = this.common.sample(cohort);
+    if (rate < 0) refuseRate(rate * this.weight.sample(clock.first), this.transition, agents.nameOf(clock.first));
+    clock.setRate(rate);
+  }
+
+  /** A parameter in the weights has changed. */
+  private reweigh(): void {
+    const { exposed } = this;
+    const { schedule } = this.agents;
+    for (let agent = exposed.firstFrom(0); agent !== NOBODY; agent = exposed.firstFrom(agent + 1)) {
+      const cohort = this.cohorts[agent];
+      if (cohort === INDIVIDUAL) continue;
+      if (cohort !== IMMUNE) schedule.records[schedule.cellOf(agent, this.slot) + NOTE] *= this.clocks[cohort].leftFor(agent);
+      this.stop(agent);
+      this.start(agent);
+      if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed.length);
+    }
+  }
+}
