@@ -13,14 +13,18 @@ type Code =
   | "tooLarge"
   | "ignored";
 
+/** A fix that takes a search to find is a function, and is looked for in the first few refusals only. */
+type Fix = string | (() => string | undefined);
+const mostSearches = 50;
+
 /** Something in the file that cannot be translated. */
 export class Refusal extends Error {
   readonly code: Code;
   /** The offset in the file's text. */
   readonly at: number;
-  readonly fix: string | undefined;
+  readonly fix: Fix | undefined;
 
-  constructor(code: Code, at: number, message: string, fix?: string) {
+  constructor(code: Code, at: number, message: string, fix?: Fix) {
     super(message);
     this.code = code;
     this.at = at;
@@ -80,7 +84,8 @@ export class Findings {
     let scanned = 0;
     return [...found.values()]
       .sort((a, b) => a.at - b.at)
-      .map(({ code, at, message, fix }) => {
+      .map(({ code, at, message, fix: advice }, index) => {
+        const fix = typeof advice !== "function" ? advice : index < mostSearches ? advice() : undefined;
         for (; scanned < at; scanned++) {
           if (text[scanned] !== "\n") continue;
           line++;

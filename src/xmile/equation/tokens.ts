@@ -11,7 +11,7 @@ export interface Token {
 
 const quoted = String.raw`"(?:\\.|[^"\\])*"`;
 const letter = String.raw`(?:[A-Za-z_$]|\\n|[^\0-\x7f\s])`;
-const segment = String.raw`(?:${quoted}|(?:${letter}|\d)+)`;
+const segment = String.raw`(?:${quoted}|(?:${letter}|\d|'(?=\w))+)`;
 const pattern = new RegExp(
   [
     String.raw`(?<skip>\s+|\{[^}]*\}|\\(?=\s)|//[^\n]*)`,

@@ -52,7 +52,7 @@ export function readFile(text: string, findings: Findings): XmileFile {
 /** The main model is the one without a name, or else the first that no module uses. */
 function findMain(root: Tag): Tag {
   const models = root.all("model");
-  const used = new Set(models.flatMap((model) => model.within("variables", "module")).map(modelKeyOf));
+  const used = new Set(models.flatMap(modulesOf).map(modelKeyOf));
   const main =
     models.find((model) => !model.attribute("name")) ??
     models.find((model) => !used.has(keyOf(model.required("name"))));
@@ -67,9 +67,11 @@ export function modelKeyOf(module: Tag): string {
 function readModel(tag: Tag, rules: ReadingRules, findings: Findings): Model {
   const model: Model = { tag, variables: [], modules: [] };
   const names = new Set<string>();
-  for (const child of tag.all("variables").flatMap((variables) => variables.children)) {
+  const macroArguments = tag.all("parm").map((parm) => keyOf(parm.text));
+  for (const child of contentsOf(tag)) {
     const { name: kind } = child;
     const name = child.attribute("name");
+    if (name && macroArguments.includes(keyOf(name))) continue;
     // Groups only arrange the diagram, and a vendor's element without an equation only decorates it.
     if (kind === "group" || (kind.includes(":") && !child.first("eqn"))) continue;
     findings.attempt(name && labelOf(name), () => {
@@ -85,14 +87,25 @@ function readModel(tag: Tag, rules: ReadingRules, findings: Findings): Model {
   return model;
 }
 
+/** Files from before version 1.0 put the variables straight into the model. */
+function contentsOf(model: Tag): Tag[] {
+  const loose = ["stock", "flow", "aux", "gf", "module"];
+  return model.children.flatMap((child) => {
+    if (child.name === "variables") return child.children;
+    return loose.includes(child.name) ? child : [];
+  });
+}
+
+function modulesOf(model: Tag): Tag[] {
+  return contentsOf(model).filter(({ name }) => name === "module");
+}
+
 function refuseOutsideFiles(root: Tag, findings: Findings): void {
   const models = root.all("model");
   const links = [
     ...[root, ...root.all("header")].flatMap((holder) => holder.within("includes", "include")),
     ...root.within("data", "import").filter((link) => link.attribute("enabled") !== "false"),
-    ...[...models, ...models.flatMap((model) => model.within("variables", "module"))].filter((tag) =>
-      tag.attribute("resource"),
-    ),
+    ...[...models, ...models.flatMap(modulesOf)].filter((tag) => tag.attribute("resource")),
   ];
   for (const link of links) {
     const message = `<${link.name}> needs the file "${link.attribute("resource") ?? ""}", and other files are never read`;

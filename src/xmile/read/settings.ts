@@ -9,7 +9,7 @@ export interface Settings {
   saveInterval: number;
   method: "euler" | "rk4";
   timeUnits: string | undefined;
-  /** Vensim's exports keep its own rules for INT, MOD, NOT, STEP, DELAY and subranges. */
+  /** Vensim's exports keep its own rules for INT, MOD, NOT, STEP, DELAY, TREND and subranges. */
   vensim: boolean;
 }
 

@@ -16,6 +16,8 @@ export interface Cell {
   initialEquation: Equation | undefined;
   graph: Graph | undefined;
   nonNegative: boolean;
+  inflows: Tag[];
+  outflows: Tag[];
 }
 
 export interface Variable {
@@ -81,6 +83,8 @@ function readCells(tag: Tag, covered: number[][], { settings }: ReadingRules, in
     initialEquation: parse("init_eqn")[0] ?? inherited.initialEquation,
     graph: gf ? readGraph(gf) : inherited.graph,
     nonNegative: readNonNegative(tag) ?? inherited.nonNegative ?? false,
+    inflows: tag.first("inflow") ? tag.all("inflow") : (inherited.inflows ?? []),
+    outflows: tag.first("outflow") ? tag.all("outflow") : (inherited.outflows ?? []),
   };
   return places.map((indices, k) => ({
     indices,

@@ -35,6 +35,7 @@ export class Assembly implements Definitions {
     for (const scope of scopes) for (const module of scope.model.modules) this.connect(scope, module);
     for (const scope of scopes) this.declare(scope, (label, cell) => network.add(label, cell.at));
     network.findings.stopIfRefused();
+    if (network.parts.length === 0) throw new Refusal("structure", this.file.main.tag.at, "the model has no variables");
     for (const part of network.parts) network.define(part);
     this.reportUnused();
   }

@@ -114,8 +114,8 @@ export class Translation {
       const number = this.subscripts.valueOf(name);
       if (number !== undefined) return formulaOf(number);
     }
-    const names = [...this.scope.variables.values()].map(({ variable }) => variable.name.replaceAll(" ", "_"));
-    throw this.site.refusal("unknownName", `there is no variable \`${name}\``, didYouMean(name, names));
+    const names = (): string[] => this.scope.model.variables.map((known) => known.name.replaceAll(" ", "_"));
+    throw this.site.refusal("unknownName", `there is no variable \`${name}\``, () => didYouMean(name, names()));
   }
 
   private valueOf(instance: Instance, cell: Cell): Formula {

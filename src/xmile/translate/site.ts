@@ -72,7 +72,7 @@ export class Site {
     return formulaOf(table);
   }
 
-  refusal(code: Refusal["code"], message: string, fix?: string): Refusal {
+  refusal(code: Refusal["code"], message: string, fix?: Refusal["fix"]): Refusal {
     return new Refusal(code, this.locate(), message, fix);
   }
 

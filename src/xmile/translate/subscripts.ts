@@ -125,11 +125,12 @@ export class Subscripts {
     const axis = `${occurrence} ${range.name}`;
     const widens = mode === "unwritten" || this.site.network.settings.vensim;
     const exact = this.own.filter((own) => own.dimension === range);
-    const own = exact[occurrence] ?? exact[0];
+    const related = this.own.find((other) => overlap(range, other.dimension));
+    const own = exact[occurrence] ?? exact[0] ?? (mode === "unwritten" ? related : undefined);
     if (sweep && (mode === "wildcard" || !own || (widens && sweep.whole))) {
       return { dimension: range, index: along(sweep, axis, range.size) };
     }
-    const position = own ?? this.own.find((other) => contains(range, other)) ?? this.sameSize(range.size, range.name);
+    const position = own ?? related ?? this.sameSize(range.size, range.name);
     this.site.particulars++;
     return { dimension: range, index: this.align(position, range) };
   }
@@ -188,8 +189,9 @@ export class Subscripts {
   }
 }
 
-function contains(range: Dimension, { dimension, index }: Position): boolean {
-  return dimension.named && range.indexOf(dimension.elements[index]) !== undefined;
+/** Whether one is a subrange of the other. */
+function overlap(a: Dimension, b: Dimension): boolean {
+  return a.named && (a.indexOf(b.elements[0]) ?? b.indexOf(a.elements[0])) !== undefined;
 }
 
 function along({ axes }: Sweep, name: string, size: number): number {

@@ -28,7 +28,7 @@ export function defineCell(part: Part, instance: Instance, cell: Cell, context: 
     return;
   }
   const { network, definitions, scope } = context;
-  const { kind, tag, dimensions, name } = instance.variable;
+  const { kind, dimensions, name } = instance.variable;
   const { equation, initialEquation, graph, nonNegative } = cell;
   if (!equation) throw new Refusal("structure", cell.at, "it has no equation");
   const site = new Site(network, part, dimensions.length > 0);
@@ -42,16 +42,15 @@ export function defineCell(part: Part, instance: Instance, cell: Cell, context: 
     if (!integrates) part.stock(graph ? site.table(graph, initial) : initial);
     part.nonNegative = nonNegative;
     if (integrates) return;
-    const flowsOf = (side: string): Part[] =>
-      tag
-        .all(side)
+    const flowsOf = (tags: Tag[], side: string): Part[] =>
+      tags
         .flatMap((flow) => flowEquations(flow, context))
         .flatMap((flow) => translation(flow).formulas())
         .map((rate) =>
           rate.kind === "state" && rate.part.type === "sd.flow" ? rate.part : site.helper(side).flow(rate),
         );
-    part.inflows = flowsOf("inflow");
-    part.outflows = flowsOf("outflow");
+    part.inflows = flowsOf(cell.inflows, "inflow");
+    part.outflows = flowsOf(cell.outflows, "outflow");
     return;
   }
 

@@ -1,10 +1,10 @@
 import type { ViewSpec } from "../../document/types.ts";
 import { keyOf } from "../names.ts";
-import type { Part } from "../network/network.ts";
 import type { Tag } from "../read/xml.ts";
-import type { Scope } from "../translate/scope.ts";
+import type { Instance, Scope } from "../translate/scope.ts";
 
 type Placed = NonNullable<ViewSpec["elements"]>[number];
+type Drawing = [instance: Instance | undefined, symbol: Tag | undefined][];
 
 const gapBetweenPages = 120;
 
@@ -15,32 +15,41 @@ const gapBetweenPages = 120;
 export function writeView(scopes: readonly Scope[]): ViewSpec | undefined {
   const placed = new Map<string, Placed>();
   let bottom: number | undefined;
-  for (const scope of scopes) {
-    for (const view of scope.model.tag.within("views", "view")) {
-      for (const page of pagesOf(view, scope)) {
-        const fresh = page.filter(({ ref }) => !placed.has(ref));
-        if (fresh.length === 0) continue;
-        const top = fresh.reduce((least, { y }) => Math.min(least, y), Number.POSITIVE_INFINITY);
-        const shift = bottom === undefined ? 0 : Math.round(bottom + gapBetweenPages - top);
-        for (const element of fresh) {
-          placed.set(element.ref, { ...element, y: element.y + shift });
-          bottom = Math.max(bottom ?? element.y + shift, element.y + shift);
-        }
-      }
+  for (const page of scopes.flatMap(drawingsOf).flatMap(pagesOf)) {
+    const fresh = page.filter(({ ref }) => !placed.has(ref));
+    const top = fresh.reduce((least, { y }) => Math.min(least, y), Number.POSITIVE_INFINITY);
+    const shift = bottom === undefined ? 0 : Math.round(bottom + gapBetweenPages - top);
+    for (const element of fresh) {
+      const y = element.y + shift;
+      placed.set(element.ref, { ...element, y });
+      bottom = Math.max(bottom ?? y, y);
     }
   }
   return placed.size === 0 ? undefined : { id: "main", elements: [...placed.values()] };
 }
 
-function pagesOf(view: Tag, scope: Scope): Placed[][] {
+/** Files from before version 1.0 have a <display> in each variable, rather than views. */
+function drawingsOf({ model, variables }: Scope): Drawing[] {
+  const views = model.tag
+    .within("views", "view")
+    .map(
+      ({ children }): Drawing =>
+        children
+          .filter(({ name }) => name === "stock" || name === "flow" || name === "aux")
+          .map((symbol) => [variables.get(keyOf(symbol.attribute("name") ?? "")), symbol]),
+    );
+  return [...views, [...variables.values()].map((instance) => [instance, instance.variable.tag.first("display")])];
+}
+
+function pagesOf(drawing: Drawing): Placed[][] {
   const pages: Placed[][] = [];
-  for (const symbol of view.children.filter(({ name }) => name === "stock" || name === "flow" || name === "aux")) {
-    const instance = scope.variables.get(keyOf(symbol.attribute("name") ?? ""));
+  for (const [instance, symbol] of drawing) {
+    if (!instance || !symbol) continue;
     const [x, y] = [centre(symbol, "x", "width"), centre(symbol, "y", "height")];
-    if (!instance || !Number.isFinite(x + y)) continue;
-    [...instance.parts.values()].forEach((part: Part, page) => {
+    if (!Number.isFinite(x + y)) continue;
+    [...instance.parts.values()].forEach(({ id }, page) => {
       pages[page] ??= [];
-      pages[page].push({ ref: part.id, x, y });
+      pages[page].push({ ref: id, x, y });
     });
   }
   return pages;

@@ -77,7 +77,8 @@ function fixedDelay([given, time, initial]: Formula[], site: Site): Operand {
 function trend(input: Formula, time: Formula, initialTrend: Formula | undefined, site: Site): Formula {
   const start = initialTrend ? binary(input, "/", binary(1, "+", binary(initialTrend, "*", time))) : input;
   const average = follow(site.helper("average").stock(start), input, time, site);
-  return safeDivide(binary(input, "-", average), binary(average, "*", time), 0, site);
+  const scale = site.network.settings.vensim ? call("abs", average) : average;
+  return safeDivide(binary(input, "-", average), binary(scale, "*", time), 0, site);
 }
 
 function forecast([given, time, horizon, initialTrend]: Formula[], site: Site): Formula {
