@@ -4,6 +4,8 @@ export interface Budgets {
   readonly stepsPerInstant: number;
   /** Entities that exist at one time. */
   readonly liveEntities: number;
+  /** Messages waiting for delivery in one population, beyond one for each agent. */
+  readonly pendingMessages: number;
   /** Points in all the time series of one run. */
   readonly recordedPoints: number;
   /** Events kept in a run's trace. */
@@ -15,6 +17,7 @@ export interface Budgets {
 export const defaultBudgets: Budgets = {
   stepsPerInstant: 100_000_000,
   liveEntities: 20_000_000,
+  pendingMessages: 4_000_000,
   recordedPoints: 20_000_000,
   tracedEvents: 5_000_000,
   steps: Number.POSITIVE_INFINITY,

@@ -1,5 +1,6 @@
+import { abm } from "./abm/index.ts";
 import { des } from "./des/index.ts";
 import { ops } from "./ops/index.ts";
 import { sd } from "./sd/index.ts";
 
-export const builtInLibraries = [des, sd, ops] as const;
+export const builtInLibraries = [des, sd, abm, ops] as const;

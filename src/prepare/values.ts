@@ -95,7 +95,7 @@ export class ValueResolver {
         operands: distribution.arguments.map((name) => operand(given[name], name)),
       };
     }
-    const constants = plan.operands.map((each) => this.constantOf(each, path));
+    const constants = plan.operands.map((each) => this.constantOf(each, path, "distribution-domain"));
     if (constants.every((constant) => constant !== undefined)) {
       const error = domainErrorOf(plan, Float64Array.from(constants));
       if (error) this.problems.error("distribution-domain", path, error);
@@ -103,16 +103,17 @@ export class ValueResolver {
     return plan;
   }
 
-  private constantOf(plan: ScalarPlan, path: Path): number | undefined {
+  /** The number that a plan gives in every run, if there is one. A failure to work it out is reported as `code`. */
+  constantOf(plan: ValuePlan, path: Path, code: string): number | undefined {
     if (plan.kind === "literal") return Number(plan.value);
-    if (plan.kind === "parameter") return undefined;
+    if (plan.kind !== "expression") return undefined;
     const { expression } = plan;
     if (expression.slots.length > 0 || expression.readsTime || expression.readsAttributes) return undefined;
     try {
       return expression.evaluate(NOTHING, NOTHING, 0, Number);
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
-      this.problems.error("distribution-domain", path, error.message);
+      this.problems.error(code, path, error.message);
       return undefined;
     }
   }

@@ -180,7 +180,7 @@ export class Run {
     this.interventions.replay(0, true);
     kernel.events.emit("sim.started", "kernel", { model: kernel.plan.name, duration, seed });
     kernel.start();
-    this.interventions.apply();
+    if (this.interventions.arePending) this.settle();
     this.recorders.start();
     kernel.activity.needsAttention = true;
   }

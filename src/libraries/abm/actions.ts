@@ -22,7 +22,8 @@ export function actionsOf(plans: readonly ActionPlan[], agents: Agents, messages
         return () => context.emit(plan.event, plan.payload);
       case "log":
         return (agent) => {
-          if (context.wants("log.message")) context.emit("log.message", { agentId: agents.nameOf(agent), message: plan.message });
+          if (context.wants("log.message"))
+            context.emit("log.message", { agentId: agents.nameOf(agent), message: plan.message });
         };
       default:
         return [];

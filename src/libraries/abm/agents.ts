@@ -148,10 +148,13 @@ function perform(actions: readonly Action[], agent: number): void {
 }
 
 function firstOpen(transitions: readonly Transition[], agent: number): Transition | undefined {
-  for (let index = 0; index < transitions.length; index++) if (isOpen(transitions[index], agent)) return transitions[index];
+  for (let index = 0; index < transitions.length; index++)
+    if (isOpen(transitions[index], agent)) return transitions[index];
   return undefined;
 }
 
 function isOpen({ condition, guard }: Transition, agent: number): boolean {
-  return (condition === undefined || condition.sample(agent) !== 0) && (guard === undefined || guard.sample(agent) !== 0);
+  return (
+    (condition === undefined || condition.sample(agent) !== 0) && (guard === undefined || guard.sample(agent) !== 0)
+  );
 }

@@ -35,7 +35,9 @@ export function buildNetwork(plan: NetworkPlan, size: number, stream: Stream): N
   const expected = expectedEdges(plan, size);
   if (expected <= 0) return undefined;
   const { topology, k, p } = plan;
-  return networkOf(topology === "random" ? randomEdges(size, p, expected, stream) : smallWorld(size, reachOf(k), p, stream));
+  return networkOf(
+    topology === "random" ? randomEdges(size, p, expected, stream) : smallWorld(size, reachOf(k), p, stream),
+  );
 }
 
 /** Ring neighbours on each side. */
@@ -145,7 +147,8 @@ function networkOf(edges: Edges): Network {
 function rowOffsets({ starts, ends }: Edges, size: number): Int32Array {
   const offsets = new Int32Array(size + 2);
   for (let edge = 0, count = starts[size]; edge < count; edge++) offsets[ends[edge] + 2]++;
-  for (let agent = 0; agent < size; agent++) offsets[agent + 2] += offsets[agent + 1] + starts[agent + 1] - starts[agent];
+  for (let agent = 0; agent < size; agent++)
+    offsets[agent + 2] += offsets[agent + 1] + starts[agent + 1] - starts[agent];
   return offsets;
 }
 

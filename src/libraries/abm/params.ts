@@ -4,7 +4,9 @@ import { patterns } from "../../document/schemas/names.ts";
 const attribute = closed({
   name: Type.String({ pattern: patterns.identifier, description: "What expressions and `set` actions call it." }),
   init: Type.Optional(
-    ref("value", { description: "Its first value, by default 0. It is drawn for each agent, and may read earlier ones." }),
+    ref("value", {
+      description: "Its first value, by default 0. It is drawn for each agent, and may read earlier ones.",
+    }),
   ),
   description: Type.Optional(Type.String({ description: "What it means." })),
 });
@@ -19,7 +21,10 @@ const agent = closed(
 
 const network = closed(
   {
-    topology: choice(["none", "complete", "random", "smallWorld"], { default: "none", description: "How links are made." }),
+    topology: choice(["none", "complete", "random", "smallWorld"], {
+      default: "none",
+      description: "How links are made.",
+    }),
     p: Type.Optional(
       Type.Number({
         minimum: 0,

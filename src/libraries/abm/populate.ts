@@ -36,7 +36,8 @@ function sizeOf(context: ComponentContext, plan: PopulationPlan): number {
 
 function mostTimedTriggers({ states, transitions }: ChartPlan): number {
   const counts = states.map(() => 0);
-  for (const { from, trigger } of transitions) if (trigger.type === "timeout" || trigger.type === "rate") counts[from]++;
+  for (const { from, trigger } of transitions)
+    if (trigger.type === "timeout" || trigger.type === "rate") counts[from]++;
   return counts.reduce((most, count) => Math.max(most, count));
 }
 
@@ -86,7 +87,8 @@ function initialiseAttributes(agents: Agents, plans: readonly AttributePlan[]): 
   const { attributes, size } = agents;
   const values = plans.map(({ init }) => agents.value(init));
   for (let agent = 0; agent < size; agent++) {
-    for (let column = 0; column < values.length; column++) attributes.set(agent, column, values[column].sampleScalar(agent));
+    for (let column = 0; column < values.length; column++)
+      attributes.set(agent, column, values[column].sampleScalar(agent));
   }
 }
 

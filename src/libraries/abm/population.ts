@@ -5,8 +5,8 @@ import type { Entity } from "../../kernel/entities.ts";
 import { defineComponent } from "../../prepare/library.ts";
 import { departs } from "./actions.ts";
 import type { Agents } from "./agents.ts";
-import { populate } from "./populate.ts";
 import { params } from "./params.ts";
+import { populate } from "./populate.ts";
 import type { PopulationPlan } from "./prepare/plan.ts";
 import { planPopulation } from "./prepare/population.ts";
 
@@ -24,7 +24,11 @@ export const population = defineComponent(
     params,
     state: [
       { id: "count", type: "integer", description: "Agents that are not away." },
-      { id: "held", type: "integer", description: "Agents that have departed and that the next component has yet to accept." },
+      {
+        id: "held",
+        type: "integer",
+        description: "Agents that have departed and that the next component has yet to accept.",
+      },
       { id: "inState", type: "integer", description: "As `inState.<state>`: the agents in that state, away or not." },
     ],
     emits: [
@@ -37,7 +41,10 @@ export const population = defineComponent(
   },
   {
     state: ({ agent }) =>
-      ["count", "held", ...new Set(agent.behavior.states.map(({ id }) => `inState.${id}`))].map((id) => ({ id, type: "integer" })),
+      ["count", "held", ...new Set(agent.behavior.states.map(({ id }) => `inState.${id}`))].map((id) => ({
+        id,
+        type: "integer",
+      })),
     attributes: ({ agent }) => (canDepart(agent.behavior) ? (agent.attributes ?? []).map(({ name }) => name) : []),
     prepare(spec, setup) {
       const plan = planPopulation(spec, setup);
@@ -47,13 +54,16 @@ export const population = defineComponent(
 );
 
 function canDepart({ states, transitions = [] }: Statechart): boolean {
-  const lists = [...states.flatMap(({ onEnter, onExit }) => [onEnter, onExit]), ...transitions.map(({ actions }) => actions)];
+  const lists = [
+    ...states.flatMap(({ onEnter, onExit }) => [onEnter, onExit]),
+    ...transitions.map(({ actions }) => actions),
+  ];
   return lists.some((actions = []) => departs(actions));
 }
 
 class Population implements Component {
   /** Made at the start, since the size may read the state of earlier components. */
-  private declare agents: Agents;
+  declare private agents: Agents;
 
   constructor(
     private readonly context: ComponentContext,

@@ -119,7 +119,12 @@ export class ChartResolver {
     const slot = symbols.state(target, setup.pathOf([...place, "target"])) ?? UNKNOWN;
     if (slot !== UNKNOWN && !symbols.slots[slot].writable) {
       const message = `\`${target}\` can be changed only by its own component`;
-      setup.error("not-writable", [...place, "target"], message, "set an attribute, or the `value` of an `ops.variable`");
+      setup.error(
+        "not-writable",
+        [...place, "target"],
+        message,
+        "set an attribute, or the `value` of an `ops.variable`",
+      );
     }
     const isNumeric = slot !== UNKNOWN && symbols.slots[slot].type !== "string";
     return { type: "setState", slot, value: setup[isNumeric ? "number" : "value"](value, [...place, "value"], scope) };

@@ -15,7 +15,8 @@ export function planPopulation(params: PopulationSpec, setup: ComponentSetup): P
   const size = setup.number(params.size ?? 0, "size");
   const network = planNetwork(params.network ?? { topology: "none" }, setup);
   const constant = setup.model.values.constantOf(size, setup.pathOf("size"), "invalid-size");
-  const refusal = constant === undefined ? undefined : setup.model.shared(Headcount).admit(constant, network, setup.model.limits);
+  const refusal =
+    constant === undefined ? undefined : setup.model.shared(Headcount).admit(constant, network, setup.model.limits);
   if (refusal) setup.error(refusal.code, refusal.place, refusal.message, refusal.fix);
 
   checkUnique(declared, "name", "the attribute", setup.pathOf(["agent", "attributes"]), setup.model.problems);

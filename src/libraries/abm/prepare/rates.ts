@@ -8,7 +8,8 @@ import type { RateFactors, RatePlan } from "./plan.ts";
 type Factor = [operator: ArithmeticOperator, operand: Tree<Reference>];
 
 export function planRate(rate: ValuePlan, slots: readonly SlotPlan[]): RatePlan {
-  const changes = (inputs: Inputs): boolean => inputs.readsTime || inputs.slots.some((slot) => slots[slot].owner !== KERNEL);
+  const changes = (inputs: Inputs): boolean =>
+    inputs.readsTime || inputs.slots.some((slot) => slots[slot].owner !== KERNEL);
   const isChanging = changes(inputsOf(rate));
   const factors = isChanging && rate.kind === "expression" ? factorise(rate.expression, changes) : undefined;
   return { type: "rate", rate, isChanging, factors };
@@ -24,7 +25,10 @@ function factorise({ source, tree }: Expression, changes: (inputs: Inputs) => bo
   }
   const common = personal.length > 0 ? productOf(others) : tree;
   const columns = leavesOf(common).flatMap((leaf) => (leaf.kind === "attribute" ? leaf.column : []));
-  const planOf = (part: Tree<Reference>): ValuePlan => ({ kind: "expression", expression: new Expression(source, part) });
+  const planOf = (part: Tree<Reference>): ValuePlan => ({
+    kind: "expression",
+    expression: new Expression(source, part),
+  });
   const weight: ValuePlan = personal.length > 0 ? planOf(productOf(personal)) : { kind: "literal", value: 1 };
   return { common: planOf(common), columns: [...new Set(columns)], weight };
 }

@@ -27,7 +27,12 @@ export function reviewChart({ chart, network }: PopulationPlan, setup: Component
     const place = [...CHART, "transitions", index, "trigger"];
     if (trigger.type === "message" && !topics.has(trigger.topic)) {
       const message = `no agent of \`${setup.id}\` sends \`${trigger.topic}\`, so this never fires`;
-      setup.warn("idle-trigger", [...place, "topic"], message, didYouMean(trigger.topic, topics) ?? "add a `send` action");
+      setup.warn(
+        "idle-trigger",
+        [...place, "topic"],
+        message,
+        didYouMean(trigger.topic, topics) ?? "add a `send` action",
+      );
     } else if (trigger.type === "arrive" && !canReturn) {
       const fix = departs ? `add a connection to \`${setup.id}.in\`` : "add a `depart` action";
       setup.warn("idle-trigger", place, "no agent ever comes back, so this never fires", fix);

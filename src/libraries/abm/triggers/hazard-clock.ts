@@ -81,7 +81,8 @@ export class HazardClock {
     const threshold = thresholds[source];
     const agent = agents[source];
     let position = start;
-    while (position > 0 && thresholds[(position - 1) >> 1] > threshold) position = this.move((position - 1) >> 1, position);
+    while (position > 0 && thresholds[(position - 1) >> 1] > threshold)
+      position = this.move((position - 1) >> 1, position);
     for (let child = 2 * position + 1; child < size; child = 2 * position + 1) {
       if (child + 1 < size) child += +(thresholds[child + 1] < thresholds[child]);
       if (thresholds[child] >= threshold) break;

@@ -107,7 +107,8 @@ export class SharedHazard implements TimedTrigger {
   private addCohort(founder: number): number {
     const { context, schedule, attributes } = this.agents;
     const cohort = this.clocks.length;
-    for (const column of this.columns) this.cohortAttributes.setNumber(cohort, column, attributes.number(founder, column));
+    for (const column of this.columns)
+      this.cohortAttributes.setNumber(cohort, column, attributes.number(founder, column));
     const token = schedule.addChore(() => this.fire(this.clocks[cohort].first));
     this.clocks.push(new HazardClock(context, token, this.positions));
     return cohort;
@@ -138,7 +139,8 @@ export class SharedHazard implements TimedTrigger {
     for (let agent = exposed.firstFrom(0); agent !== NOBODY; agent = exposed.firstFrom(agent + 1)) {
       const cohort = this.cohorts[agent];
       if (cohort === INDIVIDUAL) continue;
-      if (cohort !== IMMUNE) schedule.records[schedule.cellOf(agent, this.slot) + NOTE] *= this.clocks[cohort].leftFor(agent);
+      if (cohort !== IMMUNE)
+        schedule.records[schedule.cellOf(agent, this.slot) + NOTE] *= this.clocks[cohort].leftFor(agent);
       this.stop(agent);
       this.start(agent);
       if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed.length);
