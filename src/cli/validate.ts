@@ -1,22 +1,46 @@
-import { formatProblem } from "../document/problems.ts";
+import { formatProblem, type Problem } from "../document/problems.ts";
+import { listed, quoted } from "../document/wording.ts";
+import { standardNamespaces } from "../libraries/check.ts";
 import { inspectModel } from "../libraries/load.ts";
 import { loadLibraries } from "../libraries/modules.ts";
-import { EXIT } from "./exit.ts";
+import type { Library } from "../prepare/library.ts";
+import { EXIT, UsageError } from "./exit.ts";
 import { readText } from "./files.ts";
 import type { ModelOptions } from "./options.ts";
 
+interface Verdict {
+  readonly file: string;
+  readonly valid: boolean;
+  readonly problems: readonly Problem[];
+  /** The libraries that a valid document needs beyond the standard's. */
+  readonly needs: readonly string[];
+}
+
 export async function validate(files: readonly string[], options: ModelOptions & { json?: boolean }): Promise<void> {
   const libraries = await loadLibraries(options.library ?? []);
-  const verdicts = files.map((file) => {
-    const { model, problems } = inspectModel(readText(file), { file, libraries });
-    return { file, valid: model !== undefined, problems };
-  });
+  const verdicts = files.map((file) => judge(file, libraries));
   if (options.json) console.log(JSON.stringify(verdicts, null, 2));
-  else {
-    for (const { file, valid, problems } of verdicts) {
-      for (const problem of problems) console.error(formatProblem(problem));
-      if (valid) console.log(`${file}: valid`);
-    }
-  }
+  else for (const verdict of verdicts) print(verdict);
   if (verdicts.some(({ valid }) => !valid)) process.exitCode = EXIT.badInput;
+}
+
+function judge(file: string, libraries: readonly Library[]): Verdict {
+  try {
+    const { model, problems } = inspectModel(readText(file), { file, libraries });
+    const namespaces = new Set(model?.document.model.components.map(({ type }) => type.split(".")[0]));
+    const needs = [...namespaces].filter((namespace) => !standardNamespaces.includes(namespace));
+    return { file, valid: model !== undefined, problems, needs };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const problem: Problem = { severity: "error", code: "unreadable", message: error.message, pointer: "", file };
+    return { file, valid: false, problems: [problem], needs: [] };
+  }
+}
+
+function print({ file, valid, problems, needs }: Verdict): void {
+  for (const problem of problems) console.error(formatProblem(problem));
+  if (!valid) return;
+  const warnings = problems.length > 0 ? `, with ${problems.length} warning${problems.length > 1 ? "s" : ""}` : "";
+  const note = needs.length > 0 ? `; it needs ${listed(needs.map(quoted), "and")}, beyond the standard libraries` : "";
+  console.log(`${file}: valid${warnings}${note}`);
 }

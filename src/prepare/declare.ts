@@ -1,4 +1,5 @@
 import { type ComponentSpec, marksOf } from "../document/types.ts";
+import { attempt } from "./faults.ts";
 import type { ComponentType } from "./library.ts";
 import { ComponentSetup, type Connection, type ModelSetup } from "./setup.ts";
 
@@ -31,16 +32,21 @@ function declareComponent(
 ): void {
   const { symbols, problems } = model;
   const behaviour = type?.behaviour;
-  const isSound = !problems.hasErrorAt(["model", "components", index]);
-  if (!type || (!isSound && behaviour?.state) || (!isSound && model.components.has(spec.id))) {
-    symbols.addOpaqueComponent(spec.id);
-  } else {
-    const state = behaviour?.state?.((spec.params ?? {}) as never) ?? type.definition.state ?? [];
-    symbols.addComponent(spec.id, index, state, marksOf(type.definition));
-  }
-  if (!behaviour || (!isSound && behaviour.attributes)) symbols.hasUnknownAttributes = true;
-  if (!type || !isSound) return;
-  const setup = new ComponentSetup(model, spec, index, type);
-  model.components.set(spec.id, setup);
-  for (const name of behaviour?.attributes?.(setup.params) ?? []) symbols.addAttribute(name);
+  const path = ["model", "components", index];
+  const isSound = !problems.hasErrorAt(path);
+  const params = (spec.params ?? {}) as never;
+  const ask = <Answer>(question: () => Answer): Answer | undefined =>
+    attempt(problems, path, `declaring \`${spec.id}\` (${spec.type})`, question);
+
+  const isKnowable = type && (isSound || !(behaviour?.state || model.components.has(spec.id)));
+  const state = isKnowable && ask(() => [...(behaviour?.state?.(params) ?? type.definition.state ?? [])]);
+  if (state) symbols.addComponent(spec.id, index, state, marksOf(type.definition));
+  else symbols.addOpaqueComponent(spec.id);
+
+  const attributes =
+    behaviour && (isSound || !behaviour.attributes) && ask(() => [...(behaviour.attributes?.(params) ?? [])]);
+  if (attributes) for (const name of attributes) symbols.addAttribute(name);
+  else symbols.hasUnknownAttributes = true;
+
+  if (type && !problems.hasErrorAt(path)) model.components.set(spec.id, new ComponentSetup(model, spec, index, type));
 }

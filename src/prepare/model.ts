@@ -11,6 +11,7 @@ import { type Library, typesOf } from "./library.ts";
 import { type Observation, planObservation } from "./outputs.ts";
 import { planModel } from "./plan.ts";
 import { ModelSetup } from "./setup.ts";
+import { warnOfSlips } from "./slips.ts";
 
 export interface LoadOptions {
   /** The name to show beside a problem's line and column. */
@@ -94,6 +95,7 @@ export function prepareModel(source: string | object, options: LoadOptions): Ins
   const observations = (document.experiments ?? []).map((spec, index) =>
     planObservation(setup, spec, ["experiments", index]),
   );
+  if (!problems.hasErrors) warnOfSlips(setup);
   const located = locate(problems.list);
   if (problems.hasErrors) return { problems: located };
   return { problems: located, model: new Model(document, libraries, limits, located, plan, observations, locate) };

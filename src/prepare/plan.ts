@@ -2,7 +2,8 @@ import { marksOf } from "../document/types.ts";
 import type { ComponentPlan, ModelPlan, RoutePlan } from "../kernel/plan.ts";
 import { immutableCopy } from "../kernel/signals.ts";
 import { inputsOf } from "../kernel/value-plan.ts";
-import type { ComponentFactory, Library } from "./library.ts";
+import { attempt, checkEquations } from "./faults.ts";
+import type { Behaviour, ComponentFactory, Library } from "./library.ts";
 import { orderByDependency } from "./order.ts";
 import type { ComponentSetup, Connection, ModelSetup } from "./setup.ts";
 
@@ -10,20 +11,24 @@ const NO_PARAMS = Object.freeze({});
 
 /** Prepares every declared component and library. The plan is whole only if no error has been reported. */
 export function planModel(model: ModelSetup, libraries: readonly Library[]): ModelPlan {
-  const { document, symbols } = model;
-  const factories = new Map<ComponentSetup, ComponentFactory>();
+  const { document, symbols, problems } = model;
+  const factories = new Map<ComponentSetup, ComponentFactory | undefined>();
   document.model.components.forEach((spec, index) => {
     const setup = model.components.get(spec?.id);
     const behaviour = setup?.index === index ? setup.type.behaviour : undefined;
-    if (setup && behaviour) factories.set(setup, behaviour.prepare(setup.params, setup));
+    if (setup && behaviour) factories.set(setup, prepareComponent(setup, behaviour));
     else model.values.checkLoosely(spec?.params, ["model", "components", index, "params"]);
   });
   const equationInputs = new Map([...model.equations].map(([slot, equation]) => [slot, inputsOf(equation).slots]));
   orderByDependency(model, equationInputs, "equations");
   const used = new Set([...model.components.values()].map(({ type }) => type));
-  const extensions = libraries.flatMap((library) =>
-    library.types.some((type) => used.has(type)) ? (library.prepare?.(model) ?? []) : [],
-  );
+  const extensions = libraries
+    .filter(({ types }) => types.some((type) => used.has(type)))
+    .flatMap(
+      ({ namespace, prepare }) =>
+        attempt(problems, ["model"], `preparing \`${namespace}\``, () => prepare?.(model)) ?? [],
+    );
+  if (!problems.hasErrors) checkEquations(model);
   for (const connection of model.connections) warnOfUnreadParams(model, connection);
 
   const outgoing = document.model.components.map((): RoutePlan[] => []);
@@ -53,6 +58,14 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
     dt: model.dt,
     extensions,
   };
+}
+
+function prepareComponent(setup: ComponentSetup, behaviour: Behaviour<never>): ComponentFactory | undefined {
+  return attempt(setup.model.problems, setup.path, `preparing \`${setup.id}\` (${setup.spec.type})`, () => {
+    const factory = behaviour.prepare(setup.params, setup);
+    if (typeof factory !== "function") throw new Error("`prepare` must return a function that makes the component");
+    return factory;
+  });
 }
 
 function warnOfUnreadParams({ problems }: ModelSetup, { spec, path, from, to }: Connection): void {

@@ -21,6 +21,8 @@ export class Symbols {
   readonly entityScope = new Map<string, number>();
   /** Set when a component that declares attributes has errors, so that its attributes are unknown. */
   hasUnknownAttributes = false;
+  /** The parameters that some value names. */
+  readonly parametersRead = new Set<string>();
   private readonly parameters: string[] = [];
   /** The state ids of each component; undefined where errors leave them unknown. */
   private readonly stateIds = new Map<string, readonly string[] | undefined>();
@@ -65,6 +67,7 @@ export class Symbols {
   /** The slot of a parameter. Reports one that does not exist. */
   parameter(name: string, path: Path): number | undefined {
     const slot = this.slotsByName.get(name);
+    this.parametersRead.add(name);
     if (slot !== undefined) return slot;
     const fix = didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
     this.problems.error("unknown-parameter", path, `no parameter \`${name}\``, fix);
@@ -96,6 +99,7 @@ export class Symbols {
     }
     const slot = this.slotsByName.get(name);
     const column = scope.get(name);
+    this.parametersRead.add(name);
     const parameter = slot === undefined ? undefined : this.reference(slot);
     if (column !== undefined) return { kind: "attribute", name, column, fallback: parameter };
     if (parameter?.reading === "text") this.refuseString(name, path);

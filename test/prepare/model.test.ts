@@ -68,7 +68,7 @@ describe("preparation", () => {
   it("warns of connection params that nothing reads", () => {
     const document = withGap(1);
     document.model.connections[0].params = { weight: 2 };
-    expect(inspectModel(document).problems).toMatchObject([{ severity: "warning", code: "connection-params" }]);
+    expect(inspectModel(document).problems[0]).toMatchObject({ severity: "warning", code: "connection-params" });
   });
 
   it("gives the same results whatever the metadata, views and other components", () => {
