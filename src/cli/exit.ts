@@ -3,3 +3,25 @@ export const EXIT = { done: 0, failed: 1, badInput: 2, cancelled: 130 } as const
 
 /** The command was given something that it cannot use. The message is all that the user sees. */
 export class UsageError extends Error {}
+
+/** The library refuses a bad option with a `RangeError`, which here is the user's mistake. */
+export function asUsage<Result>(action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof RangeError ? new UsageError(error.message) : error;
+  }
+}
+
+/** Calls `action` at the first Ctrl-C or request to terminate; a second ends the process. Returns what undoes this. */
+export function onInterrupt(action: () => void): () => void {
+  const stopListening = (): void => {
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+  };
+  const interrupt = (): void => {
+    stopListening();
+    action();
+  };
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  return stopListening;
+}

@@ -1,6 +1,6 @@
-import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
+import { closeSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { defaultLimits } from "../document/limits.ts";
+import { systemCause } from "../runner/node/system-error.ts";
 import { UsageError } from "./exit.ts";
 
 /** The text of a file that the user named. */
@@ -20,16 +20,29 @@ export function writeOutput(text: string, file: string | undefined, source?: str
     process.stdout.write(text);
     return;
   }
+  const descriptor = openOutput(file, source);
   try {
-    const [target, origin] = [file, source].map((path) => path && statSync(path, { throwIfNoEntry: false }));
-    if (target && origin && target.ino === origin.ino && target.dev === origin.dev) throw new Error("it is the input");
-    writeFileSync(file, text);
+    writeFileSync(descriptor, text);
   } catch (error) {
-    throw new UsageError(`cannot write ${file}: ${causeOf(error as NodeJS.ErrnoException)}`);
+    throw new UsageError(`cannot write ${file}: ${systemCause(error)}`);
+  } finally {
+    closeSync(descriptor);
   }
 }
 
-function causeOf({ code, errno = 0, message }: NodeJS.ErrnoException): string {
-  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is not UTF-8 text; save it as UTF-8";
-  return getSystemErrorMap().get(errno)?.[1] ?? message;
+/** Opens `file` afresh for writing, unless it is the `source` of what will be written. */
+export function openOutput(file: string, source?: string): number {
+  try {
+    const [target, origin] = [file, source].map((path) => path && statSync(path, { throwIfNoEntry: false }));
+    if (target && origin && target.ino === origin.ino && target.dev === origin.dev) throw new Error("it is the input");
+    return openSync(file, "w");
+  } catch (error) {
+    throw new UsageError(`cannot write ${file}: ${systemCause(error)}`);
+  }
+}
+
+function causeOf(error: NodeJS.ErrnoException): string {
+  return error.code === "ERR_ENCODING_INVALID_ENCODED_DATA"
+    ? "it is not UTF-8 text; save it as UTF-8"
+    : systemCause(error);
 }

@@ -3,7 +3,8 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { DocumentError } from "../document/problems.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { collect, libraryOption } from "./options.ts";
+import { libraryOption, limitOption } from "./options.ts";
+import { addObjectiveOptions, addRunOptions, addWorkerOptions } from "./run-options.ts";
 
 // Each command's code is loaded only when it runs, so that all of them start fast.
 const program = new Command("osdl")
@@ -12,19 +13,21 @@ const program = new Command("osdl")
   .showHelpAfterError("(add --help for usage)")
   .exitOverride();
 
-program
-  .command("run")
+addRunOptions(program.command("run"))
   .description("run an experiment, and print its results with confidence intervals")
   .argument("<file>", "an OSDL document")
-  .option("-e, --experiment <name>", "the experiment to run (default: the first)")
-  .option("--set <name=value>", "give a parameter a value (repeatable)", collect)
-  .option("--seed <n>", "the experiment's seed", Number)
-  .option("--replications <n>", "replications of each scenario", Number)
-  .option("--duration <t>", "the length of each run", Number)
-  .option("--crn", "common random numbers: give every scenario the same seeds")
+  .action(async (file, options) => (await import("./run.ts")).run(file, options));
+
+addObjectiveOptions(program.command("report"))
+  .description("rebuild the CSV files and report.html of a folder from osdl run --out")
+  .argument("<dir>", "the folder")
   .option("--json", "print the whole report as JSON")
   .addOption(libraryOption())
-  .action(async (file, options) => (await import("./run.ts")).run(file, options));
+  .action(async (folder, options) => (await import("./report.ts")).report(folder, options));
+
+addWorkerOptions(program.command("worker"))
+  .description("make runs for osdl run --redis, until stopped")
+  .action(async (options) => (await import("./worker.ts")).worker(options));
 
 program
   .command("validate")
@@ -32,6 +35,7 @@ program
   .argument("<file...>", "OSDL documents")
   .option("--json", "print the problems as JSON")
   .addOption(libraryOption())
+  .addOption(limitOption())
   .action(async (files, options) => (await import("./validate.ts")).validate(files, options));
 
 program

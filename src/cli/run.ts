@@ -1,40 +1,102 @@
+import { createWriteStream } from "node:fs";
+import type { Objective } from "../analysis/compare.ts";
+import type { ExperimentReport } from "../analysis/report.ts";
 import { formatProblem } from "../document/problems.ts";
-import type { Scalar } from "../document/types.ts";
 import { loadModel } from "../libraries/load.ts";
 import { loadLibraries } from "../libraries/modules.ts";
-import type { Model } from "../prepare/model.ts";
-import { formatDiagnostics, formatTable } from "../render/table.ts";
-import { runExperiment } from "../runner/run-experiment.ts";
-import { EXIT } from "./exit.ts";
-import { readText } from "./files.ts";
-import type { ModelOptions } from "./options.ts";
+import { printable } from "../render/terminal.ts";
+import { shellCommand } from "../render/words.ts";
+import type { Executor } from "../runner/executor.ts";
+import { type Outcome, RunsFailed } from "../runner/handle.ts";
+import { threadExecutor } from "../runner/node/threads.ts";
+import type { EventLog, ExperimentRequest } from "../runner/request.ts";
+import { Runner } from "../runner/runner.ts";
+import { asUsage, EXIT, onInterrupt } from "./exit.ts";
+import { openOutput, readText } from "./files.ts";
+import { Output, standardOutput } from "./output.ts";
+import { printReport } from "./print-report.ts";
+import { showProgress } from "./progress.ts";
+import type { RunOptions } from "./run-options.ts";
+import {
+  checkCombination,
+  eventFilterOf,
+  experimentFlags,
+  modelFlags,
+  objectiveOf,
+  precisionFlags,
+  requestOf,
+} from "./run-request.ts";
 
-interface RunOptions extends ModelOptions {
-  readonly experiment?: string;
-  readonly set?: readonly string[];
-  readonly seed?: number;
-  readonly replications?: number;
-  readonly duration?: number;
-  readonly crn?: boolean;
-  readonly json?: boolean;
-}
+const STATUS = { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.cancelled };
 
 export async function run(file: string, options: RunOptions): Promise<void> {
-  const { seed, replications, duration, crn } = options;
-  const model = loadModel(readText(file), { file, libraries: await loadLibraries(options.library ?? []) });
-  for (const warning of model.warnings) console.error(formatProblem(warning));
-  const parameters = Object.fromEntries((options.set ?? []).map((text) => parameterOf(model, text)));
-  const report = runExperiment(
-    model.experiment(options.experiment, { parameters, seed, replications, duration, commonRandomNumbers: crn }),
-  );
-  process.stdout.write(options.json ? `${JSON.stringify(report)}\n` : formatTable(report));
-  process.stderr.write(formatDiagnostics(report));
-  if (report.status !== "completed") process.exitCode = EXIT.failed;
+  checkCombination(options);
+  const { library: modules = [], limit: limits, out, resume } = options;
+  const libraries = await loadLibraries(modules);
+  const model = loadModel(readText(file, limits?.documentBytes), { file, libraries, limits });
+  const request = requestOf(model, options);
+  const objective = objectiveOf(request.experiment.spec, options);
+  const filter = eventFilterOf(model, options);
+  const runner = new Runner(await executorOf(options));
+  // By now every parameter has been given a value.
+  for (const warning of model.warnings) if (warning.code !== "parameter.unset") console.error(formatProblem(warning));
+
+  const stored = out === undefined ? undefined : await import("./report.ts");
+  const flags = [...precisionFlags(options), ...modelFlags(options)];
+  const store = await stored?.openFolder(out as string, request, { resume, libraries: modules, objective, flags });
+  try {
+    if (store?.runs.length) console.error(`Resuming: ${out} has ${store.runs.length} of the runs.`);
+    const eventLog = options.events === undefined ? undefined : { filter, ...eventWriter(options.events, file) };
+    const outcome = await follow(runner, { ...request, store, eventLog });
+    process.exitCode = STATUS[outcome.type];
+    const hasBrokenDown = outcome.type === "failed" && !(outcome.error instanceof RunsFailed);
+    if (hasBrokenDown) console.error(`osdl: ${outcome.error.message.split("\n").map(printable).join("\n")}`);
+    // An experiment that broke down has not failed in its runs, and its files must not pass for the whole of it.
+    const report: ExperimentReport = hasBrokenDown ? { ...outcome.report, status: "cancelled" } : outcome.report;
+    try {
+      if (!hasBrokenDown || options.json) await print(outcome.report, objective, file, options);
+    } finally {
+      if (store && outcome.summary.finished > 0) await stored?.writeFiles(store, report, model.libraries);
+    }
+    if (store && report.status === "cancelled") console.error("To go on, give the same command with --resume.");
+  } finally {
+    await store?.close();
+  }
 }
 
-function parameterOf(model: Model, assignment: string): [string, Scalar] {
-  const [name, text = ""] = assignment.split(/=(.*)/s);
-  const type = model.document.model.parameters?.find((parameter) => parameter.name === name)?.type;
-  if (type === "boolean" && (text === "true" || text === "false")) return [name, text === "true"];
-  return [name, type === "string" || Number.isNaN(Number(text)) ? text : Number(text)];
+async function executorOf({ redis, workers, library }: RunOptions): Promise<Executor> {
+  if (redis === undefined) return threadExecutor({ workers, libraries: library });
+  const { redisExecutor } = await import("../runner/node/redis/executor.ts");
+  return asUsage(() => redisExecutor(redis));
+}
+
+function eventWriter(path: string, source: string): EventLog {
+  const output =
+    path === "-" ? standardOutput() : new Output(createWriteStream(path, { fd: openOutput(path, source) }), path);
+  return { write: (lines) => output.write(lines) };
+}
+
+async function follow(runner: Runner, request: ExperimentRequest): Promise<Outcome> {
+  const handle = runner.submit(request);
+  const stopListening = onInterrupt(() => handle.cancel("interrupted"));
+  await showProgress(handle.events);
+  stopListening();
+  return handle.result;
+}
+
+async function print(
+  report: ExperimentReport,
+  objective: Objective | undefined,
+  file: string,
+  options: RunOptions,
+): Promise<void> {
+  await printReport(report, { objective, json: options.json, toStandardError: options.events === "-" });
+  if (options.replay || report.status === "completed") return;
+  for (const { index, runs } of report.scenarios) {
+    const failed = runs.find(({ status }) => status !== "completed");
+    if (!failed) continue;
+    const flags = [...experimentFlags(options), ...modelFlags(options), "--replay", `${index}:${failed.replication}`];
+    console.error(`To replay the first of them alone: ${printable(shellCommand(["osdl", "run", file, ...flags]))}`);
+    return;
+  }
 }

@@ -18,15 +18,15 @@ interface Verdict {
 
 export async function validate(files: readonly string[], options: ModelOptions & { json?: boolean }): Promise<void> {
   const libraries = await loadLibraries(options.library ?? []);
-  const verdicts = files.map((file) => judge(file, libraries));
+  const verdicts = files.map((file) => judge(file, libraries, options.limit));
   if (options.json) console.log(JSON.stringify(verdicts, null, 2));
   else for (const verdict of verdicts) print(verdict);
   if (verdicts.some(({ valid }) => !valid)) process.exitCode = EXIT.badInput;
 }
 
-function judge(file: string, libraries: readonly Library[]): Verdict {
+function judge(file: string, libraries: readonly Library[], limits: ModelOptions["limit"]): Verdict {
   try {
-    const { model, problems } = inspectModel(readText(file), { file, libraries });
+    const { model, problems } = inspectModel(readText(file, limits?.documentBytes), { file, libraries, limits });
     const namespaces = new Set(model?.document.model.components.map(({ type }) => type.split(".")[0]));
     const needs = [...namespaces].filter((namespace) => !standardNamespaces.includes(namespace));
     return { file, valid: model !== undefined, problems, needs };

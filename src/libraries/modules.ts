@@ -35,7 +35,7 @@ async function loadLibrary(name: string): Promise<Library> {
   throw libraryError(name, "not-a-library", "this module's default export is not a library", fix);
 }
 
-async function findFile(name: string): Promise<string> {
+export async function findFile(name: string): Promise<string> {
   if (statSync(name, { throwIfNoEntry: false })?.isFile()) return resolve(name);
   if (!FILE_NAME.test(name)) {
     const { moduleResolve } = await import("import-meta-resolve");

@@ -108,3 +108,8 @@ export function describeLead({ rivals }: Ranking): string {
   const relation = rivals.every(({ halfWidth }) => halfWidth === 0) ? "ties with" : "too close to";
   return `${relation} ${countOf(rivals.length, "other")}`;
 }
+
+/** Quotes each word that a shell would not take literally. */
+export function shellCommand(words: readonly string[]): string {
+  return words.map((word) => (/^[\w.,:=/+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+}

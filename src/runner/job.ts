@@ -6,7 +6,7 @@ import { loadModel } from "../libraries/load.ts";
 import type { Experiment, Overrides } from "../prepare/experiment.ts";
 import type { Library } from "../prepare/library.ts";
 import type { Model } from "../prepare/model.ts";
-import { isModule } from "./attachments.ts";
+import { type AttachmentModule, isModule } from "./attachments.ts";
 import type { ExperimentRequest } from "./request.ts";
 import type { SimulatorSettings } from "./simulator.ts";
 
@@ -39,9 +39,14 @@ export function jobOf({ experiment, budgets = {}, attachments = [], eventLog }: 
       namespace,
       version: definition.library.version,
     })),
-    attachments: attachments.map(({ module, options }) => ({ module: String(module), options })),
+    attachments: attachments.map(portable),
     eventLog: eventLog && { filter: eventLog.filter },
   };
+}
+
+/** A `URL` cannot be sent to a worker, but its text can. */
+export function portable({ module, options }: AttachmentModule): AttachmentModule {
+  return { module: String(module), options };
 }
 
 export function librariesUsedBy({ document, libraries }: Model): Library[] {

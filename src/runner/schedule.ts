@@ -9,7 +9,7 @@ import type { Warning } from "./executor.ts";
 import { probesOf, proofOfFailure } from "./probes.ts";
 import { compareRuns, type ExperimentOptions, type FinishedRun, type RunKey } from "./request.ts";
 
-const DEFAULT_MAX_REPLICATIONS = 10_000;
+export const DEFAULT_MAX_REPLICATIONS = 10_000;
 
 /** What a schedule needs to know of an experiment. */
 export interface Design {

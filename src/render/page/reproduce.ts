@@ -2,7 +2,7 @@ import { sharesSeeds } from "../../analysis/compare.ts";
 import type { ExperimentReport } from "../../analysis/report.ts";
 import type { DrawableModel } from "../diagram/diagram.ts";
 import { markup, shorten } from "../markup.ts";
-import { varyingParameters } from "../words.ts";
+import { shellCommand, varyingParameters } from "../words.ts";
 import type { Section } from "./parts.ts";
 
 export interface Provenance {
@@ -46,18 +46,13 @@ export function reproduceSection(report: ExperimentReport, model: DrawableModel,
   ];
   const body = markup`<div class="card">
     <p>${download}, then:</p>
-    <pre>${command([...run, ...(common && !flags.includes("--crn") ? ["--crn"] : []), ...flags])}</pre>
+    <pre>${shellCommand([...run, ...(common && !flags.includes("--crn") ? ["--crn"] : []), ...flags])}</pre>
     <p>To replay one run alone, take its seed from the diagnostics or the table of runs:</p>
-    <pre>${command([...run, ...replay])}</pre>
+    <pre>${shellCommand([...run, ...replay])}</pre>
     <dl>${rows.map(([name, value]) => value && markup`<dt>${name}</dt><dd>${shorten(value, 2000)}</dd>`)}</dl></div>`;
   return { title: "Reproduce", body };
 }
 
 function dataUrl(json: string): string {
   return `data:application/json,${encodeURIComponent(json)}`;
-}
-
-/** Quotes each word that a shell would not take literally. */
-function command(words: readonly string[]): string {
-  return words.map((word) => (/^[\w.,:=/+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
 }

@@ -1,0 +1,143 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Budgets, defaultBudgets } from "../kernel/budgets.ts";
+import type { RunKey } from "../runner/request.ts";
+import {
+  assignment,
+  boundsOption,
+  collect,
+  libraryOption,
+  limitOption,
+  type ModelOptions,
+  numberOf,
+  wholeNumber,
+} from "./options.ts";
+
+const MOST_WORKERS = 1024;
+
+export interface ObjectiveOptions {
+  readonly minimise?: string;
+  readonly maximise?: string;
+}
+
+export interface WorkOptions extends ModelOptions {
+  readonly workers?: number;
+  readonly redis?: string;
+  readonly attachment?: readonly string[];
+}
+
+export interface RunOptions extends WorkOptions, ObjectiveOptions {
+  readonly experiment?: string;
+  readonly set?: readonly (readonly [name: string, text: string])[];
+  readonly seed?: number;
+  readonly replications?: number;
+  readonly duration?: number;
+  readonly crn?: boolean;
+  readonly precision?: readonly (readonly [figure: string, relative: number])[];
+  readonly maxReplications?: number;
+  readonly replay?: RunKey;
+  readonly keepGoing?: boolean;
+  readonly json?: boolean;
+  readonly out?: string;
+  readonly resume?: boolean;
+  readonly events?: string;
+  readonly telemetry?: boolean;
+  readonly eventType?: readonly string[];
+  readonly eventSource?: readonly string[];
+  readonly budget?: Partial<Budgets>;
+}
+
+export function addRunOptions(command: Command): Command {
+  command
+    .optionsGroup("The experiment:")
+    .option("-e, --experiment <name>", "the experiment to run (default: the first)")
+    .option("--set <name=value>", "give a parameter a value, in place of any sweep of it (repeatable)", setting)
+    .option("--seed <n>", "the experiment's seed", wholeNumber(0))
+    .option("--replications <n>", "replications of each scenario", wholeNumber(1))
+    .option("--duration <t>", "the length of each run, its warm-up included", duration)
+    .option("--crn", "common random numbers: give every scenario the same seeds")
+    .option(
+      "--precision <output=rel>",
+      "add replications until the half-width is this share of the mean (repeatable)",
+      precision,
+    )
+    .option("--max-replications <n>", "the most that --precision gives a scenario (default: 10000)", wholeNumber(1))
+    .addOption(
+      new Option("--replay <scenario:replication>", "make that one run alone")
+        .argParser(runKey)
+        .conflicts(["precision", "out"]),
+    )
+    .option("--keep-going", "make every run, even if a sample of them all fail in the same way")
+    .addOption(libraryOption())
+    .optionsGroup("Results:")
+    .option("--json", "print the whole report as JSON");
+  addObjectiveOptions(command)
+    .option("--out <dir>", "keep each run in this folder, and write CSV files and report.html")
+    .option("--resume", "go on from the runs that --out has")
+    .addOption(
+      new Option("--events <file>", "write the runs' events as NDJSON; - is standard output").conflicts([
+        "resume",
+        "redis",
+      ]),
+    )
+    .option("--telemetry", "include progress, state changes and metrics in the events")
+    .option("--event-type <type>", "only events of this type, or of a family such as entity.* (repeatable)", collect)
+    .option("--event-source <id>", "only events from this component, or from kernel (repeatable)", collect)
+    .optionsGroup("Where and how far:")
+    .option(
+      "--workers <n>",
+      "threads to use, or 0 for none (default: every core, if that pays)",
+      wholeNumber(0, MOST_WORKERS),
+    )
+    .addOption(
+      new Option("--redis <url>", "hand the runs to osdl workers through Redis").conflicts(["workers", "attachment"]),
+    )
+    .addOption(attachmentOption())
+    .addOption(limitOption())
+    .addOption(boundsOption("--budget", "change a budget of each run", defaultBudgets));
+  return command;
+}
+
+export function addObjectiveOptions(command: Command): Command {
+  const figure = "<output[:statistic]>";
+  return command
+    .addOption(
+      new Option(`--minimize, --minimise ${figure}`, "name the scenario with the least of this").conflicts("maximise"),
+    )
+    .addOption(new Option(`--maximize, --maximise ${figure}`, "name the scenario with the most of this"));
+}
+
+export function addWorkerOptions(command: Command): Command {
+  return command
+    .requiredOption("--redis <url>", "the server, as redis://host:port")
+    .option("--workers <n>", "runs to make at once (default: one for each core)", wholeNumber(1, MOST_WORKERS))
+    .addOption(libraryOption())
+    .addOption(attachmentOption());
+}
+
+function attachmentOption(): Option {
+  return new Option("--attachment <module>", "observe each replication with this module (repeatable)").argParser(
+    collect,
+  );
+}
+
+function setting(text: string, earlier: RunOptions["set"] = []): RunOptions["set"] {
+  return [...earlier, assignment(text)];
+}
+
+function duration(text: string): number {
+  if (numberOf(text) > 0) return numberOf(text);
+  throw new InvalidArgumentError("It must be a number above 0.");
+}
+
+function precision(text: string, earlier: RunOptions["precision"] = []): RunOptions["precision"] {
+  const [, figure, share = "", percent] = /^(.+)=(.*?)(%?)$/s.exec(text) ?? [];
+  const relative = numberOf(share) / (percent ? 100 : 1);
+  if (relative > 0 && relative < 1) return [...earlier, [figure, relative]];
+  throw new InvalidArgumentError("Write OUTPUT=SHARE, with a share of the mean between 0 and 1, such as 0.05 or 5%.");
+}
+
+function runKey(text: string): RunKey {
+  const [, scenario = 0, replication] = /^(?:(\d+):)?([1-9]\d*)$/.exec(text) ?? [];
+  if (replication) return { scenario: Number(scenario), replication: Number(replication) };
+  throw new InvalidArgumentError("Write SCENARIO:REPLICATION. Scenarios count from 0, and replications from 1.");
+}

@@ -1,0 +1,134 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Objective } from "../../analysis/compare.ts";
+import { figureName } from "../../analysis/figures.ts";
+import type { PrecisionTarget } from "../../analysis/precision.ts";
+import { isObject } from "../../document/json.ts";
+import type { ExperimentSpec, LibraryDefinition, OsdlDocument } from "../../document/types.ts";
+import { findFile } from "../../libraries/modules.ts";
+import { ENGINE_VERSION, librariesUsedBy } from "../job.ts";
+import type { ExperimentOptions, ExperimentRequest } from "../request.ts";
+import { DEFAULT_MAX_REPLICATIONS } from "../schedule.ts";
+
+const FORMAT = "osdl-results";
+const VERSION = 1;
+
+/** Says which experiment a folder's runs belong to, with all that its report needs. See docs/experiments.md. */
+export interface Manifest {
+  readonly format: typeof FORMAT;
+  readonly version: typeof VERSION;
+  readonly engine: string;
+  readonly document: OsdlDocument;
+  /** As it was run, with any overrides applied. */
+  readonly experiment: ExperimentSpec;
+  readonly commonRandomNumbers: boolean;
+  readonly options: Omit<ExperimentOptions, "only" | "budgets">;
+  readonly runLimit: number;
+  readonly libraries: readonly LibraryDefinition[];
+  /** The SHA-256 of each library module, sorted. */
+  readonly libraryDigests: readonly string[];
+  readonly objective?: Objective;
+  readonly flags: readonly string[];
+}
+
+export interface ManifestOptions {
+  /** The modules of the model's own libraries. Resuming is refused if one has changed. */
+  readonly libraries?: readonly string[];
+  /** What the report judges the scenarios by. */
+  readonly objective?: Objective;
+  /** Arguments of `osdl run` for the report to show, beyond those that the experiment itself implies. */
+  readonly flags?: readonly string[];
+}
+
+export async function manifestOf(request: ExperimentRequest, options: ManifestOptions): Promise<Manifest> {
+  const { experiment, precision, maxReplications, keepGoing } = request;
+  const { libraries = [], objective, flags = [] } = options;
+  return {
+    format: FORMAT,
+    version: VERSION,
+    engine: ENGINE_VERSION,
+    document: experiment.model.document,
+    experiment: experiment.spec,
+    commonRandomNumbers: experiment.overrides.commonRandomNumbers ?? false,
+    options: { precision, maxReplications, keepGoing },
+    runLimit: Math.min(experiment.model.limits.runs, Number.MAX_SAFE_INTEGER),
+    libraries: librariesUsedBy(experiment.model).map(({ definition }) => definition),
+    libraryDigests: [...new Set(await Promise.all(libraries.map(digestOf)))].sort(),
+    objective,
+    flags,
+  };
+}
+
+async function digestOf(module: string): Promise<string> {
+  return createHash("sha256")
+    .update(readFileSync(await findFile(module)))
+    .digest("hex");
+}
+
+export function readManifest(path: string): Manifest {
+  const text = readFileSync(path, "utf8");
+  let stored: Partial<Manifest> | null;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    throw new Error(`${path} is not JSON`);
+  }
+  if (stored?.format !== FORMAT) throw new Error(`${path} was not written by osdl run --out`);
+  if (stored.version !== VERSION) {
+    throw new Error(
+      `its results are in version ${stored.version} of the format, and this osdl reads version ${VERSION}`,
+    );
+  }
+  const { document, experiment, options, libraries } = stored;
+  if (![document?.model, experiment, options].every(isObject) || !Array.isArray(libraries)) {
+    throw new Error(`${path} is damaged`);
+  }
+  return stored as Manifest;
+}
+
+/** Names each thing that would make the runs of one manifest differ from those of the other. */
+export function changesBetween(before: Manifest, after: Manifest): string[] {
+  const [old, now] = [before, after].map((manifest) => {
+    const {
+      name,
+      duration,
+      warmup = 0,
+      seed = 0,
+      stopWhen,
+      parameters = {},
+      sweep = [],
+      outputs,
+    } = manifest.experiment;
+    return Object.entries({
+      "the version of osdl": manifest.engine,
+      // As text, since the order of an object's members can decide the order of draws.
+      "the model": JSON.stringify(manifest.document.model),
+      "a library": JSON.stringify([manifest.libraries, manifest.libraryDigests]),
+      "the experiment": name,
+      "the duration": duration,
+      "the warm-up": warmup,
+      "the seed": seed,
+      "the use of common random numbers": manifest.commonRandomNumbers,
+      "the stopping condition": stopWhen,
+      "a parameter": parameters,
+      "the sweep": sweep,
+      "an output": outputs,
+    });
+  });
+  const changes = old.filter(([, value], k) => !isDeepStrictEqual(value, now[k][1])).map(([what]) => what);
+  if ((after.experiment.replications ?? 1) < (before.experiment.replications ?? 1)) {
+    changes.push("the number of replications, which may only grow");
+  }
+  if (asksForLess(before.options, after.options)) changes.push("the precision, which may only tighten");
+  return changes;
+}
+
+/** Asking for less would drop finished runs from the report. */
+function asksForLess(before: Manifest["options"], after: Manifest["options"]): boolean {
+  const [oldCap, newCap] = [before, after].map(({ maxReplications = DEFAULT_MAX_REPLICATIONS }) => maxReplications);
+  const isKept = (old: PrecisionTarget): boolean =>
+    newCap >= oldCap &&
+    (after.precision ?? []).some((now) => figureName(now) === figureName(old) && now.relative <= old.relative);
+  return !(before.precision ?? []).every(isKept);
+}

@@ -1,0 +1,183 @@
+import type { Queue } from "bullmq";
+import type { Redis } from "ioredis";
+import {
+  type Crew,
+  type Executor,
+  type Instruction,
+  type UpdateListener,
+  type Warning,
+  WorkerLost,
+} from "../../executor.ts";
+import { type Job, jobOf } from "../../job.ts";
+import type { RunKey } from "../../request.ts";
+import { nextTurn } from "../../simulator.ts";
+import { keysOf, LIFETIME, type Order, QUEUE, type Reply, type Ticket } from "./messages.ts";
+import { addressOf, loadBullMq, RedisServer } from "./server.ts";
+
+/** In milliseconds: how long Redis may be away, the workers silent before a warning, and tidying up may take. */
+const PATIENCE = 10_000;
+const SILENCE = 5000;
+const GRACE = 40;
+/** With this many refusals in a row and nobody at work, no worker will do. */
+const MOST_REFUSALS = 10;
+/** A ticket that comes round again is not run: the worker says that it was lost, and the host decides. */
+const TICKET_OPTIONS = { attempts: 1000, backoff: 1000, removeOnComplete: true, removeOnFail: true };
+
+/** Makes the runs on whichever machines run `osdl worker` against this server. */
+export function redisExecutor(url: string): Executor {
+  const address = addressOf(url);
+  return {
+    open(request, warn) {
+      if (request.eventLog) throw new Error("an event log cannot be gathered through Redis; use threads");
+      if (request.attachments?.length) {
+        throw new Error("a job carries no code through Redis; name the attachment when starting each worker");
+      }
+      return new RedisCrew(new RedisServer(address), jobOf(request), warn);
+    },
+  };
+}
+
+interface Pending {
+  readonly listener: UpdateListener;
+  readonly settle: (error?: Error) => void;
+  isTaken: boolean;
+}
+
+class RedisCrew implements Crew {
+  private readonly id = crypto.randomUUID();
+  private readonly keys = keysOf(this.id);
+  private readonly pending = new Map<number, Pending>();
+  private readonly refusals = new Set<string>();
+  private opening: Promise<Queue<Ticket>> | undefined = undefined;
+  private link: { readonly client: Redis; readonly queue: Queue<Ticket> } | undefined = undefined;
+  private lastTicket = 0;
+  private taken = 0;
+  private refusalsInARow = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly server: RedisServer,
+    private readonly job: Job,
+    private readonly warn: (warning: Warning) => void,
+  ) {}
+
+  /** However many workers there are, a few tickets wait for the next to be free. */
+  capacity(): number {
+    return this.taken + 2 + Math.floor(this.taken / 4);
+  }
+
+  run(batch: readonly RunKey[], listener: UpdateListener): Promise<void> {
+    const number = ++this.lastTicket;
+    return new Promise((resolve, reject) => {
+      const settle = (error?: Error): void => {
+        if (this.pending.get(number)?.isTaken) this.taken--;
+        this.pending.delete(number);
+        if (error) reject(error);
+        else resolve();
+      };
+      this.pending.set(number, { listener, settle, isTaken: false });
+      const ticket = { experiment: this.id, number, batch };
+      const options = { ...TICKET_OPTIONS, jobId: this.jobId(number) };
+      this.opening ??= this.open();
+      this.opening
+        .then((queue) => queue.add("batch", ticket, options).catch((error) => settle(this.server.failure(error))))
+        .catch(settle);
+    });
+  }
+
+  tell(instruction: Instruction): void {
+    this.order({ experiment: this.id, ...instruction });
+    if (instruction.type === "end") this.withdrawTickets();
+  }
+
+  async close(): Promise<void> {
+    const { link, keys } = this;
+    this.isClosed = true;
+    const tidying = [
+      link?.client.del(keys.job, keys.replies),
+      this.order({ experiment: this.id, type: "close" }),
+      this.withdrawTickets(),
+    ];
+    await this.server.close(Promise.allSettled(tidying), GRACE);
+  }
+
+  private async open(): Promise<Queue<Ticket>> {
+    const { server, keys } = this;
+    const { Queue } = await loadBullMq();
+    const client = await server.connect(PATIENCE);
+    const reader = await server.connect(PATIENCE);
+    await client.set(keys.job, JSON.stringify(this.job), "PX", LIFETIME).catch((error) => {
+      throw server.failure(error);
+    });
+    const queue = new Queue<Ticket>(QUEUE, { connection: client, streams: { events: { maxLen: 100 } } });
+    // A broken connection also fails the commands that are waiting on it, and is reported from there.
+    queue.on("error", () => undefined);
+    this.link = { client, queue };
+    this.listen(reader).catch((error) => {
+      if (!this.isClosed) for (const { settle } of this.pending.values()) settle(server.failure(error));
+    });
+    return queue;
+  }
+
+  private async listen(reader: Redis): Promise<void> {
+    const { job, replies } = this.keys;
+    let lastId = "0";
+    let warningTime = performance.now() + SILENCE;
+    while (!this.isClosed) {
+      const [streams, isKept] = await Promise.all([
+        reader.xread("COUNT", 100, "BLOCK", 1000, "STREAMS", replies, lastId),
+        reader.pexpire(job, LIFETIME),
+      ]);
+      const entries = streams?.[0][1] ?? [];
+      for (const [id, [, text]] of entries) {
+        lastId = id;
+        warningTime = performance.now() + SILENCE;
+        this.receive(JSON.parse(text));
+        await nextTurn();
+      }
+      if (!isKept) throw new Error("it no longer holds the experiment, so it was restarted or emptied");
+      if (entries.length > 0) await reader.xdel(replies, ...entries.map(([id]) => id));
+      else if (performance.now() > warningTime) {
+        warningTime = Number.POSITIVE_INFINITY;
+        const message = `no worker is answering at ${this.server.name}; start one with osdl worker --redis URL`;
+        this.warn({ code: "worker.awaited", message });
+      }
+    }
+  }
+
+  private receive(reply: Reply): void {
+    const pending = this.pending.get(reply.ticket);
+    if (!pending) return;
+    if (reply.type === "update") {
+      if (!pending.isTaken) this.taken++;
+      pending.isTaken = true;
+      this.refusalsInARow = 0;
+      pending.listener(reply.update);
+    } else if (reply.type === "done") pending.settle();
+    else if (reply.type === "lost") pending.settle(new WorkerLost(reply.message));
+    else if (reply.type === "failed") pending.settle(new Error(reply.message));
+    else pending.settle(this.noteRefusal(reply.message));
+  }
+
+  /** One unfit worker must not end what the others can do. */
+  private noteRefusal(message: string): Error | undefined {
+    if (this.taken === 0 && ++this.refusalsInARow >= MOST_REFUSALS) return new Error(message);
+    if (!this.refusals.has(message)) this.warn({ code: "worker.refused", message });
+    this.refusals.add(message);
+    return undefined;
+  }
+
+  private withdrawTickets(): Promise<unknown> {
+    const waiting = [...this.pending].filter(([, { isTaken }]) => !isTaken);
+    for (const [, { settle }] of waiting) settle();
+    return Promise.allSettled(waiting.map(([number]) => this.link?.queue.remove(this.jobId(number))));
+  }
+
+  private order(order: Order): Promise<unknown> {
+    return Promise.allSettled([this.link?.client.publish(this.keys.orders, JSON.stringify(order))]);
+  }
+
+  private jobId(ticket: number): string {
+    return `${this.id}-${ticket}`;
+  }
+}

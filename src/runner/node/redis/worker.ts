@@ -1,0 +1,170 @@
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import { loadLibraries } from "../../../libraries/modules.ts";
+import type { Library } from "../../../prepare/library.ts";
+import type { AttachmentModule } from "../../attachments.ts";
+import { type Crew, type Update, WorkerLost } from "../../executor.ts";
+import { type Job, portable, refusalOf } from "../../job.ts";
+import { Pool, Remote } from "../../pool.ts";
+import { messageOf } from "../../request.ts";
+import { coreCount, spawnThread } from "../threads.ts";
+import { type Answer, keysOf, LIFETIME, type Order, QUEUE, type Ticket } from "./messages.ts";
+import { addressOf, loadBullMq, RedisServer } from "./server.ts";
+
+/** The runs are made in threads, so this one is always free to renew its locks, and they can be short. */
+const QUEUE_OPTIONS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 1000 };
+/** In milliseconds: between reports that hold only progress, before a refusal, and for leaving in good order. */
+const PROGRESS_INTERVAL = 250;
+const REFUSAL_PAUSE = 200;
+const LEAVING_TIME = 6000;
+
+export interface RedisWorkerOptions {
+  /** How many runs to make at once. The default is one for each core. */
+  readonly workers?: number;
+  /** The only libraries that it loads besides the built-in ones, whatever a job asks for. */
+  readonly libraries?: readonly string[];
+  /** Attached to every experiment. */
+  readonly attachments?: readonly AttachmentModule[];
+  /** Is told what the worker does, and of trouble that it carries on through. */
+  readonly log?: (message: string) => void;
+}
+
+export interface RedisWorker {
+  /** Hands back the runs under way, for other workers to make, and disconnects. */
+  close(): Promise<void>;
+}
+
+/** Makes runs for any host that uses this Redis server. Resolves once it is ready for them. */
+export async function startRedisWorker(url: string, options: RedisWorkerOptions = {}): Promise<RedisWorker> {
+  const { workers = coreCount(), libraries = [], log } = options;
+  const server = new RedisServer(addressOf(url));
+  const { Worker } = await loadBullMq();
+  try {
+    const loaded = await loadLibraries(libraries);
+    const client = await server.connect(Number.POSITIVE_INFINITY);
+    const listener = await server.connect(Number.POSITIVE_INFINITY);
+    const relay = new Relay(client, loaded, options);
+    await listener.on("pmessage", (_, __, text) => relay.obey(text)).psubscribe(keysOf("*").orders);
+    const queue = new Worker<Ticket>(QUEUE, (job) => relay.serve(job.data, job.attemptsStarted > 1), {
+      ...QUEUE_OPTIONS,
+      connection: client,
+      concurrency: workers,
+    });
+    let lastTrouble = "";
+    queue.on("error", (error) => {
+      const { message } = server.failure(error);
+      if (message !== lastTrouble) log?.(message);
+      lastTrouble = message;
+    });
+    await queue.waitUntilReady();
+    const sweeper = setInterval(() => relay.dismissOrphans().catch(() => undefined), LIFETIME / 6);
+    log?.(`waiting for runs from ${server.name}, ${workers} at a time`);
+    return {
+      async close() {
+        clearInterval(sweeper);
+        await server.close(Promise.all([queue.close(), relay.close()]), LEAVING_TIME);
+      },
+    };
+  } catch (error) {
+    await server.close(Promise.resolve(), 0);
+    throw error;
+  }
+}
+
+/** Passes batches from Redis to threads, and their updates back. Each experiment has threads of its own. */
+class Relay {
+  private readonly name = `worker ${process.pid} on ${hostname()}`;
+  private readonly crews = new Map<string, Crew>();
+  private isClosed = false;
+
+  constructor(
+    private readonly client: Redis,
+    private readonly libraries: readonly Library[],
+    private readonly options: RedisWorkerOptions,
+  ) {}
+
+  async serve(ticket: Ticket, isRetry: boolean): Promise<void> {
+    const answer: Answer = isRetry
+      ? { type: "lost", message: "a worker stopped answering" }
+      : await this.attempt(ticket).catch((error) => ({
+          type: error instanceof WorkerLost ? "lost" : "failed",
+          message: `${this.name}: ${messageOf(error)}`,
+        }));
+    await this.reply(ticket, answer);
+  }
+
+  obey(text: string): void {
+    try {
+      const order: Order = JSON.parse(text);
+      if (order.type === "close") this.dismiss(order.experiment);
+      else this.crews.get(order.experiment)?.tell(order);
+    } catch (error) {
+      this.options.log?.(`ignored an order: ${messageOf(error)}`);
+    }
+  }
+
+  /** Stops work for hosts that were killed. */
+  async dismissOrphans(): Promise<void> {
+    for (const experiment of this.crews.keys()) {
+      if (!(await this.client.exists(keysOf(experiment).job))) await this.dismiss(experiment);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([...this.crews.keys()].map((experiment) => this.dismiss(experiment)));
+  }
+
+  private async attempt(ticket: Ticket): Promise<Answer> {
+    const { experiment } = ticket;
+    const text = this.crews.has(experiment) ? undefined : await this.client.get(keysOf(experiment).job);
+    if (text === null || this.isClosed) return { type: "done" };
+    const refusal = text && !this.crews.has(experiment) ? this.enlist(experiment, JSON.parse(text)) : undefined;
+    if (refusal) {
+      await sleep(REFUSAL_PAUSE);
+      return { type: "refused", message: `${this.name} is refused: ${refusal}` };
+    }
+    let lastReport = Number.NEGATIVE_INFINITY;
+    let milliseconds = 0;
+    let failure: unknown;
+    let sending: Promise<void> | undefined;
+    await this.crews.get(experiment)?.run(ticket.batch, (update: Update) => {
+      milliseconds += update.milliseconds;
+      if (update.finished.length === 0 && performance.now() < lastReport + PROGRESS_INTERVAL) return;
+      sending = this.reply(ticket, { type: "update", update: { ...update, milliseconds } }).catch((error) => {
+        failure ??= error;
+      });
+      lastReport = performance.now();
+      milliseconds = 0;
+    });
+    await sending;
+    if (failure) throw failure;
+    return { type: "done" };
+  }
+
+  /** Returns why not, if this worker cannot take part. */
+  private enlist(experiment: string, offered: Job): string | undefined {
+    const { libraries = [], attachments = [], log } = this.options;
+    const refusal = refusalOf(offered, this.libraries);
+    if (refusal) return refusal;
+    // Whatever the job says, the only code that is loaded is what this worker was started with.
+    const job = { ...offered, attachments: attachments.map(portable), eventLog: undefined };
+    const recruit = (): Crew => new Remote(spawnThread(libraries), job);
+    this.crews.set(experiment, new Pool(recruit, () => Number.POSITIVE_INFINITY));
+    log?.(`joined ${job.document.model.name} · ${job.experiment}`);
+    return undefined;
+  }
+
+  private async dismiss(experiment: string): Promise<void> {
+    const crew = this.crews.get(experiment);
+    this.crews.delete(experiment);
+    await crew?.close().catch((error) => this.options.log?.(messageOf(error)));
+  }
+
+  private async reply({ experiment, number }: Ticket, answer: Answer): Promise<void> {
+    const { replies } = keysOf(experiment);
+    const text = JSON.stringify({ ticket: number, ...answer });
+    await Promise.all([this.client.xadd(replies, "*", "reply", text), this.client.pexpire(replies, LIFETIME)]);
+  }
+}

@@ -1,0 +1,50 @@
+// Results can outgrow the longest string that JavaScript allows, so they are written a piece at a time.
+
+const BLOCK_LENGTH = 1 << 16;
+/** Data with up to this many values in it is made into JSON in one go. */
+const MOST_VALUES = 10_000;
+
+/** Joins small pieces of text into blocks that are worth a write. */
+export function* inBlocks(pieces: Iterable<string>): Generator<string> {
+  let block = "";
+  for (const piece of pieces) {
+    block += piece;
+    if (block.length < BLOCK_LENGTH) continue;
+    yield block;
+    block = "";
+  }
+  if (block !== "") yield block;
+}
+
+/** The text that `JSON.stringify` gives for plain data, in pieces. */
+export function* jsonPieces(value: unknown): Generator<string> {
+  if (sizeOf(value, MOST_VALUES) <= MOST_VALUES) yield JSON.stringify(value);
+  else if (Array.isArray(value)) {
+    const isNumeric = typeof value[0] === "number";
+    for (let index = 0; index < value.length; index += isNumeric ? MOST_VALUES : 1) {
+      yield index === 0 ? "[" : ",";
+      if (isNumeric) yield JSON.stringify(value.slice(index, index + MOST_VALUES)).slice(1, -1);
+      else yield* jsonPieces(value[index]);
+    }
+    yield "]";
+  } else {
+    const members = Object.entries(value as object).filter(([, member]) => member !== undefined);
+    for (const [index, [key, member]] of members.entries()) {
+      yield `${index === 0 ? "{" : ","}${JSON.stringify(key)}:`;
+      yield* jsonPieces(member);
+    }
+    yield "}";
+  }
+}
+
+/** Counts values, but stops soon after `most`. */
+function sizeOf(value: unknown, most: number): number {
+  if (typeof value !== "object" || value === null) return value === undefined ? 0 : 1;
+  if (Array.isArray(value) && typeof value[0] === "number") return value.length;
+  let size = 0;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    size += sizeOf(member, most - size);
+    if (size > most) break;
+  }
+  return size;
+}
