@@ -48,14 +48,19 @@ export function pythonPeer(name: string, script: string, scale: number, args: Pe
   };
 }
 
-function compileYardstick(): string {
+/** A new folder that lasts as long as this process. */
+export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "osdl-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
-  const program = join(folder, "baseline");
+  return folder;
+}
+
+function compileYardstick(): string {
+  const program = join(scratchFolder(), "baseline");
   execFileSync(process.env.CC ?? "cc", ["-O2", benchFile("baseline.c"), "-o", program, "-lm"]);
   return program;
 }
 
-function benchFile(path: string): string {
+export function benchFile(path: string): string {
   return fileURLToPath(new URL(path, import.meta.url));
 }
