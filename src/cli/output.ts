@@ -13,7 +13,7 @@ export class Output {
     stream.on("error", () => undefined);
   }
 
-  write(text: string): Promise<void> {
+  write(text: string | Uint8Array): Promise<void> {
     return new Promise((resolve, reject) => {
       this.stream.write(text, (error) => {
         if (error) reject(new Error(`cannot write ${this.name}: ${systemCause(this.stream.errored ?? error)}`));

@@ -1,59 +1,64 @@
 import type { RunEvent } from "../kernel/events.ts";
-import type { EventText } from "./executor.ts";
+import type { EventPiece } from "./executor.ts";
+import { JsonBytes } from "./json-bytes.ts";
 import type { RunKey } from "./request.ts";
 
-/** Text is cut at about this length, so that no burst of events can reach the limit on a string. */
-const PIECE_LENGTH = 1 << 16;
+const encoder = new TextEncoder();
+const OPENING = encoder.encode('{"v":"0.1","seq":');
+const TIME = encoder.encode(',"time":');
+const PAYLOAD = encoder.encode(',"payload":');
 
-/** Turns the events of one run after another into NDJSON, as `JSON.stringify` would but in half the time. */
+/** Turns the events of one run after another into NDJSON. */
 export class EventLines {
-  private pieces: EventText[] = [];
-  private key: RunKey = { scenario: 0, replication: 0 };
-  private text = "";
-  private offset = 0;
-  private identity = "";
+  private readonly json = new JsonBytes();
+  /** Where in the buffer each run's lines start. The last is the present run. */
+  private starts: (RunKey & { readonly offset: number; readonly start: number })[] = [];
+  /** The part of a line that is the same for a type and a source. */
+  private readonly headings = new Map<string, Map<string, Uint8Array>>();
+  private identity: Uint8Array | undefined = undefined;
   private time = Number.NaN;
   private timeText = "";
-  private readonly quoted = new Map<string, string>();
 
-  begin(key: RunKey): void {
-    this.cut();
-    this.key = key;
-    this.offset = 0;
-    this.identity = "";
+  begin({ scenario, replication }: RunKey): void {
+    this.starts.push({ scenario, replication, offset: 0, start: this.json.length });
+    this.identity = undefined;
   }
 
-  add({ seq, time, type, source, run, payload }: RunEvent): void {
-    if (time !== this.time) {
-      this.time = time;
-      this.timeText = `,"time":${time},"type":`;
+  add(event: RunEvent): void {
+    const { json } = this;
+    if (event.time !== this.time) {
+      this.time = event.time;
+      this.timeText = JSON.stringify(event.time);
     }
-    this.identity ||= `,"run":${JSON.stringify(run)}`;
-    const ending = payload ? `,"payload":${JSON.stringify(payload)}}\n` : "}\n";
-    this.text += `{"v":"0.1","seq":${seq}${this.timeText}${this.quote(type)},"source":${this.quote(source)}${this.identity}${ending}`;
-    if (this.text.length >= PIECE_LENGTH) this.cut();
+    this.identity ??= encoder.encode(JSON.stringify(event.run));
+    json.raw(OPENING);
+    json.count(event.seq);
+    json.raw(TIME);
+    json.ascii(this.timeText);
+    json.raw(this.headings.get(event.type)?.get(event.source) ?? this.addHeading(event));
+    json.raw(this.identity);
+    if (event.payload) {
+      json.raw(PAYLOAD);
+      json.object(event.payload);
+    }
+    json.ascii("}\n");
   }
 
   /** The lines since the last call. */
-  take(): EventText[] {
-    this.cut();
-    return this.pieces.splice(0);
+  take(): EventPiece[] {
+    const { starts } = this;
+    const last = starts.at(-1);
+    if (!last) return [];
+    const bytes = this.json.take();
+    this.starts = [{ ...last, offset: last.offset + bytes.length - last.start, start: 0 }];
+    return starts
+      .map(({ start, ...piece }, k) => ({ ...piece, lines: bytes.subarray(start, starts[k + 1]?.start) }))
+      .filter(({ lines }) => lines.length > 0);
   }
 
-  private cut(): void {
-    const { key, offset, text } = this;
-    if (text === "") return;
-    this.pieces.push({ scenario: key.scenario, replication: key.replication, offset, text });
-    this.offset += text.length;
-    this.text = "";
-  }
-
-  private quote(name: string): string {
-    let quoted = this.quoted.get(name);
-    if (quoted === undefined) {
-      quoted = JSON.stringify(name);
-      this.quoted.set(name, quoted);
-    }
-    return quoted;
+  private addHeading({ type, source }: RunEvent): Uint8Array {
+    const heading = encoder.encode(`,"type":${JSON.stringify(type)},"source":${JSON.stringify(source)},"run":`);
+    this.headings.set(type, (this.headings.get(type) ?? new Map()).set(source, heading));
+    return heading;
   }
 }

@@ -1,8 +1,8 @@
-import type { EventText } from "./executor.ts";
+import type { EventPiece } from "./executor.ts";
 import type { EventLog, RunKey } from "./request.ts";
 import type { Schedule } from "./schedule.ts";
 
-/** How much text may wait for earlier runs before its makers are held back. */
+/** How many bytes may wait for earlier runs before their makers are held back. */
 const MOST_WAITING = 1 << 25;
 
 /** Writes the events of runs in the order of the report, whatever order they come in, and each line once. */
@@ -10,7 +10,7 @@ export class EventOrder {
   /** The run whose lines are being written, and the length of those that have been. */
   private head: RunKey | undefined;
   private written = 0;
-  private readonly waiting = new Map<string, EventText[]>();
+  private readonly waiting = new Map<string, EventPiece[]>();
   private waitingLength = 0;
   private writing: Promise<void> = Promise.resolve();
   private held: (() => void)[] = [];
@@ -24,12 +24,12 @@ export class EventOrder {
   }
 
   /** Call once the runs that finished with these pieces are recorded. Resolves when their maker may go on. */
-  async add(pieces: readonly EventText[]): Promise<void> {
+  async add(pieces: readonly EventPiece[]): Promise<void> {
     for (const piece of pieces) {
       const ofRun = this.waiting.get(idOf(piece)) ?? [];
       this.waiting.set(idOf(piece), ofRun);
       ofRun.push(piece);
-      this.waitingLength += piece.text.length;
+      this.waitingLength += piece.lines.length;
     }
     const earlierWrites = this.writing;
     this.drain();
@@ -51,14 +51,14 @@ export class EventOrder {
   }
 
   private drain(): void {
-    const texts: string[] = [];
+    const ready: Uint8Array[] = [];
     while (this.head) {
-      for (const { offset, text } of this.waiting.get(idOf(this.head)) ?? []) {
-        this.waitingLength -= text.length;
+      for (const { offset, lines } of this.waiting.get(idOf(this.head)) ?? []) {
+        this.waitingLength -= lines.length;
         // A run whose worker died is made again from its start, and repeats its lines exactly.
-        if (offset + text.length <= this.written) continue;
-        texts.push(text.slice(this.written - offset));
-        this.written = offset + text.length;
+        if (offset + lines.length <= this.written) continue;
+        ready.push(lines.subarray(this.written - offset));
+        this.written = offset + lines.length;
       }
       this.waiting.delete(idOf(this.head));
       if (!this.schedule.reportOf(this.head)) break;
@@ -66,13 +66,20 @@ export class EventOrder {
       this.written = 0;
     }
     if (!this.head) this.waiting.clear();
-    if (texts.length > 0) this.writing = this.writing.then(() => this.write(texts)).catch(this.fail);
+    if (ready.length > 0) this.writing = this.writing.then(() => this.log.write(joined(ready))).catch(this.fail);
     for (const release of this.held.splice(0)) release();
   }
+}
 
-  private async write(texts: readonly string[]): Promise<void> {
-    for (const text of texts) await this.log.write(text);
+function joined(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1) return parts[0];
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
   }
+  return whole;
 }
 
 function idOf({ scenario, replication }: RunKey): string {

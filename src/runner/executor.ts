@@ -28,17 +28,17 @@ export interface Update {
   readonly finished: readonly FinishedRun[];
   /** The run under way, with the share of its duration that has passed. */
   readonly running?: RunKey & { readonly share: number };
-  readonly events: readonly EventText[];
+  readonly events: readonly EventPiece[];
   readonly milliseconds: number;
 }
 
 /** A crew makes no more events until the promise for the last ones has resolved. It never rejects. */
 export type UpdateListener = (update: Update) => void | Promise<void>;
 
-/** Some lines of a run's event log. `offset` is the length of all its lines before these. */
-export interface EventText extends RunKey {
+/** Some lines of a run's event log. `offset` counts the bytes of all its lines before these. */
+export interface EventPiece extends RunKey {
   readonly offset: number;
-  readonly text: string;
+  readonly lines: Uint8Array;
 }
 
 export interface Warning {

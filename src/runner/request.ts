@@ -49,8 +49,8 @@ export interface RunStore {
 /** Takes the simulation's own events as NDJSON, run after run in order, whichever workers made them. */
 export interface EventLog {
   readonly filter?: EventFilter;
-  /** Is given whole lines. The runs wait for a promise that it returns. If it throws, the experiment fails. */
-  write(lines: string): void | Promise<void>;
+  /** Is given whole lines, in UTF-8. The runs wait for a promise that it returns. If it throws, the experiment fails. */
+  write(lines: Uint8Array): void | Promise<void>;
 }
 
 export function compareRuns(a: RunKey, b: RunKey): number {
