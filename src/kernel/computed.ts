@@ -7,6 +7,9 @@ const DEEPEST_RECURSION = 64;
 /** Unwinds JavaScript's stack. The equations under way stay on ours. */
 const TOO_DEEP = Symbol("too deep");
 
+/** A `Value`, or what stands in for one. */
+export type EquationValue = Pick<Value, "plan" | "sample">;
+
 class Equation {
   readonly isRandom: boolean;
   /** The result, and the outermost reading for which it holds. */
@@ -16,7 +19,7 @@ class Equation {
   firstAnswer = 0;
   drawsBefore = 0;
 
-  constructor(readonly value: Value) {
+  constructor(readonly value: EquationValue) {
     this.isRandom = isRandom(value.plan);
   }
 }
@@ -39,7 +42,7 @@ export class ComputedState {
 
   constructor(
     private readonly values: Float64Array,
-    private readonly equationOf: (slot: number) => Value,
+    private readonly equationOf: (slot: number) => EquationValue,
     private readonly maxDraws: number,
   ) {}
 

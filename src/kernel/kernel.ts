@@ -8,7 +8,7 @@ import { Boundaries } from "./boundaries.ts";
 import type { Budgets } from "./budgets.ts";
 import { Calendar } from "./calendar.ts";
 import type { CompletionReason, Component, Hooks } from "./component.ts";
-import { ComputedState } from "./computed.ts";
+import { ComputedState, type EquationValue } from "./computed.ts";
 import { ComponentContext } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { Entities } from "./entities.ts";
@@ -68,9 +68,7 @@ export class Kernel {
     });
     this.events = events;
     this.state = new StateTable(plan, values, events, (slot) => this.computed.read(slot));
-    const equationOf = (slot: number): Value =>
-      this.contexts[plan.slots[slot].owner].value(plan.equations.get(slot) as ValuePlan);
-    this.computed = new ComputedState(values, equationOf, settings.limits.drawsPerSample);
+    this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
     this.calendar = new Calendar(values);
     const senderOf = (entity: number): number => this.escrow.routeOf(entity).sender.index;
     this.entities = new Entities(values, plan.attributes.size, settings.budgets, senderOf);
@@ -199,5 +197,13 @@ export class Kernel {
       this.events.flush();
     }
     this.activity.enter(KERNEL, FINISH);
+  }
+
+  private equationOf(slot: number): EquationValue {
+    const { owner } = this.plan.slots[slot];
+    const plan = this.plan.equations.get(slot) as ValuePlan;
+    const value = this.contexts[owner].value(plan);
+    const conclude = plan.kind === "expression" && plan.conclude;
+    return conclude ? { plan, sample: () => conclude(this.component(owner), value.sample(), this.now) } : value;
   }
 }

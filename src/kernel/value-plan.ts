@@ -1,14 +1,22 @@
 import type { Scalar } from "../document/types.ts";
 import type { Expression, Inputs } from "../expression/expression.ts";
 import type { Distribution } from "../random/distributions.ts";
+import type { Component } from "./component.ts";
 import type { ModelPlan } from "./plan.ts";
 
 /** A value that draws no random number. */
 export type ScalarPlan =
   | { readonly kind: "literal"; readonly value: Scalar }
   | { readonly kind: "parameter"; readonly slot: number }
-  /** `isTimed`: its owner publishes it whenever time changes it, so what watches it needs no boundaries. */
-  | { readonly kind: "expression"; readonly expression: Expression; readonly isTimed?: boolean };
+  | ({ readonly kind: "expression"; readonly expression: Expression } & EquationTraits);
+
+/** What the equation of computed state may add to its expression. */
+interface EquationTraits {
+  /** Its owner publishes it whenever time changes it, so what watches it needs no boundaries. */
+  readonly isTimed?: boolean;
+  /** Turns the expression's result into the value, for an owner that has a memory. It must change nothing. */
+  readonly conclude?: (owner: Component, result: number, time: number) => number;
+}
 
 /** A value of a document with its names resolved. A run turns it into a `Value`. */
 export type ValuePlan =
@@ -45,7 +53,8 @@ export function transitiveInputsOf(plan: ValuePlan, equations: ModelPlan["equati
   return parts.length === 1 ? parts[0] : union(parts);
 }
 
-function watchedInputsOf(plan: ValuePlan): Inputs {
+/** What a value names itself and must be watched for. */
+export function watchedInputsOf(plan: ValuePlan): Inputs {
   const inputs = inputsOf(plan);
   return plan.kind === "expression" && plan.isTimed ? { ...inputs, readsTime: false } : inputs;
 }

@@ -1,5 +1,5 @@
 import type { Inputs } from "../expression/expression.ts";
-import { type Activity, HANDLE } from "./activity.ts";
+import { type Activity, HANDLE, KERNEL } from "./activity.ts";
 import type { EventStream } from "./events.ts";
 import type { StateObserver, StateTable } from "./state.ts";
 
@@ -22,6 +22,7 @@ class Watch implements StateObserver {
 export class Watches {
   private due: Watch[] = [];
   private readonly ofTime: Watch[] = [];
+  private readonly closers: (() => void)[] = [];
   private count = 0;
 
   constructor(
@@ -31,7 +32,7 @@ export class Watches {
   ) {}
 
   get hasDue(): boolean {
-    return this.due.length > 0;
+    return this.due.length + this.closers.length > 0;
   }
 
   get exist(): boolean {
@@ -54,14 +55,28 @@ export class Watches {
     this.activity.needsAttention = true;
   }
 
+  /** Runs `action` at the end of the pass that is under way, or else of the next. */
+  closePassWith(action: () => void): void {
+    this.closers.push(action);
+    this.activity.needsAttention = true;
+  }
+
   boundaryPassed(): void {
     for (const watch of this.ofTime) watch.observe();
   }
 
   /** One pass in document order. What the pass itself changes is due next time. */
   reevaluate(): void {
+    if (this.due.length > 0) this.pass();
+    while (this.closers.length > 0) {
+      this.activity.enter(KERNEL, HANDLE);
+      this.closers.pop()?.();
+      this.events.flush();
+    }
+  }
+
+  private pass(): void {
     const { due } = this;
-    if (due.length === 0) return;
     this.due = [];
     if (due.length > 1) due.sort((a, b) => a.component - b.component || a.order - b.order);
     for (const watch of due) watch.isDue = false;

@@ -1,3 +1,4 @@
+import { TIME_SLOT } from "../../expression/tree.ts";
 import type { BoundaryTraits } from "../../kernel/boundaries.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
 import type { StateCell } from "../../kernel/state.ts";
@@ -76,8 +77,10 @@ export class Integrator implements ProgramHost, BoundaryTraits {
 
   evaluate(site: number, values: Float64Array): number {
     const { slot, plan } = this.program.sites[site];
-    this.blame(slot);
-    return plan?.kind === "expression" ? evaluateAlone(plan.expression, values) : values[slot];
+    const owner = this.blame(slot);
+    if (plan?.kind !== "expression") return values[slot];
+    const result = evaluateAlone(plan.expression, values);
+    return plan.conclude?.(this.kernel.component(owner), result, values[TIME_SLOT]) ?? result;
   }
 
   fail(site: number, values: Float64Array): never {

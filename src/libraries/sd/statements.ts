@@ -113,7 +113,7 @@ export class Statements {
     if (isRandom(plan)) return `run.draw(${operand(site)})`;
     if (plan.kind === "literal") return operand(Number(plan.value));
     if (plan.kind === "parameter") return valueAt(plan.slot);
-    if (!isShallow(plan.expression.tree)) return `run.evaluate(${operand(site)}, values)`;
+    if (plan.conclude || !isShallow(plan.expression.tree)) return `run.evaluate(${operand(site)}, values)`;
     this.site = site;
     return this.writer.write(plan.expression);
   }

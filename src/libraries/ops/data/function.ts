@@ -1,7 +1,7 @@
 import { choice, closed, ref } from "../../../document/schema.ts";
 import { acos, acosh, asin, asinh, atan, atanh, cosh, sinh, tanh } from "../../../numerics/elementary.ts";
 import { defineComponent } from "../../../prepare/library.ts";
-import { callOf, computedMarks, computeValue } from "./computed.ts";
+import { callOf, computedMarks, computeValue, sourceOf } from "./computed.ts";
 
 const functions = { asin, acos, atan, sinh, cosh, tanh, asinh, acosh, atanh };
 
@@ -23,9 +23,8 @@ export const mathFunction = defineComponent(
   },
   {
     prepare({ function: name, input }, setup) {
-      const argument = typeof input === "number" ? input : "expr" in input ? input.expr : input.param;
       const callee = { name, apply: functions[name] };
-      const expression = callOf(callee, [setup.number(input, "input")], `${name}(${argument})`, setup);
+      const expression = callOf(callee, [setup.number(input, "input")], `${name}(${sourceOf(input)})`, setup);
       return computeValue(setup, { kind: "expression", expression });
     },
   },

@@ -1,10 +1,11 @@
 import { choice, closed, ref, Type } from "../../../document/schema.ts";
 import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
+import type { Component } from "../../../kernel/component.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
-import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import { defineComponent } from "../../../prepare/library.ts";
-import { Computed, callOf, computedMarks, computeValue } from "./computed.ts";
+import { callOf, computedMarks, computeValue, sourceOf } from "./computed.ts";
 import type { Piecewise } from "./piecewise.ts";
+import { Publisher } from "./publisher.ts";
 import { TablePlan, tableParams } from "./table-plan.ts";
 
 /** They are the arguments of one call. */
@@ -39,36 +40,41 @@ export const table = defineComponent(
     prepare(params, setup) {
       const { interpolation = "linear", extrapolate, period } = params;
       if (extrapolate && (interpolation === "step" || period !== undefined)) {
-        setup.error("table-extrapolation", "extrapolate", "only a linear table without a period can extrapolate");
+        setup.error("table.extrapolation", "extrapolate", "only a linear table without a period can extrapolate");
       }
       const plan = new TablePlan(params, { interpolation, extrapolate }, setup);
       if (plan.variables.length > MOST_VARIABLES) {
-        setup.error("limit", "points", `a table may have up to ${MOST_VARIABLES} parameters and expressions`);
+        setup.error("table.limit", "points", `a table may have up to ${MOST_VARIABLES} parameters and expressions`);
       }
-      const input = setup.number(params.input ?? { expr: "time()" }, "input");
-      const apply = (x: number, ...values: number[]): number => plan.with(values).at(x);
-      const source = input.kind === "expression" ? input.expression.source : setup.id;
-      const expression = callOf({ name: "the table", apply }, [input, ...plan.variables], source, setup);
+      const x = params.input ?? { expr: "time()" };
+      const input = setup.number(x, "input");
+      const apply = (at: number, ...values: number[]): number => plan.with(values).at(at);
+
+      const expression = callOf({ name: "the table", apply }, [input, ...plan.variables], sourceOf(x), setup);
       const isOfTime = input.kind === "expression" && input.expression.tree.kind === "time";
       if (!isOfTime || interpolation === "linear") return computeValue(setup, { kind: "expression", expression });
-      const equation: ValuePlan = { kind: "expression", expression, isTimed: true };
-      setup.compute("value", equation);
-      return (context) => new Timetable(context, equation, plan);
+      setup.compute("value", { kind: "expression", expression, isTimed: true });
+      return (context) => new Timetable(context, plan);
     },
   },
 );
 
 /** A step table of time. It publishes each step at its moment, which wakes whatever watches it. */
-class Timetable extends Computed {
+class Timetable implements Component {
+  private readonly publish: () => void;
   private readonly table: () => Piecewise;
   private timer: Timer = NO_TIMER;
 
   constructor(
     private readonly context: ComponentContext,
-    equation: ValuePlan,
+
     plan: TablePlan,
   ) {
-    super(context, equation);
+    const cell = context.state("value");
+    const publisher = context.kernel.shared(Publisher);
+    publisher.add(cell);
+    this.publish = () => publisher.publish(cell);
+    cell.refresh = this.publish;
     this.table = plan.bind(context, () => this.awaitStep());
     context.hook({ afterStart: () => this.awaitStep() });
   }

@@ -1,6 +1,9 @@
 import { closed, ref, Type } from "../../../document/schema.ts";
 import type { StateType, ValueSpec } from "../../../document/types.ts";
+import { KERNEL } from "../../../kernel/activity.ts";
+import { inputsOf, type ValuePlan } from "../../../kernel/value-plan.ts";
 import { defineComponent } from "../../../prepare/library.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
 
 export const variable = defineComponent(
   {
@@ -27,6 +30,7 @@ export const variable = defineComponent(
     prepare({ initial = 0 }, setup) {
       const isNumber = typeOf(initial) === "number";
       const plan = isNumber ? setup.number(initial, "initial") : setup.value(initial, "initial");
+      checkInitial(plan, setup);
       return (context) => {
         const cell = context.state("value");
         const value = context.value(plan);
@@ -37,6 +41,15 @@ export const variable = defineComponent(
     },
   },
 );
+
+function checkInitial(plan: ValuePlan, setup: ComponentSetup): void {
+  const later = inputsOf(plan)
+    .slots.map((slot) => setup.model.symbols.slots[slot])
+    .find(({ owner, writable }) => owner !== KERNEL && !(writable && owner < setup.index));
+  if (!later) return;
+  const message = `\`${later.name}\` has no value yet when this variable gets its first`;
+  setup.error("variable.initial", "initial", message, "use parameters, and the variables listed before this one");
+}
 
 function typeOf(initial: ValueSpec | undefined): StateType {
   return typeof initial === "boolean" ? "boolean" : typeof initial === "string" ? "string" : "number";

@@ -1,0 +1,97 @@
+import { TIME_SLOT } from "../../../expression/tree.ts";
+import type { Kernel } from "../../../kernel/kernel.ts";
+import type { StateCell, StateObserver } from "../../../kernel/state.ts";
+import { watchedInputsOf } from "../../../kernel/value-plan.ts";
+
+/** State that equations read, or the clock. */
+class Input implements StateObserver {
+  isDue = false;
+  /** The published cells that depend on it, found when it first changes. */
+  dependents: StateCell[] | undefined = undefined;
+
+  constructor(
+    readonly slot: number,
+    private readonly publisher: Publisher,
+  ) {}
+
+  observe(): void {
+    if (!this.isDue) this.publisher.markDue(this);
+  }
+}
+
+/**
+ * Expressions evaluate computed state when they read it. This publishes it too, for recorders and the event stream,
+ * after each dispatch that changed an input. `sd`, in a model that has it, does the same at each boundary.
+ */
+export class Publisher {
+  readonly isIntegrated: boolean;
+  private readonly cells = new Map<number, StateCell>();
+  /** The equations that name each slot. */
+  private readonly readers = new Map<number, number[]>();
+  private readonly due: Input[] = [];
+  private readonly publishDue = (): void => {
+    for (let input = this.due.pop(); input; input = this.due.pop()) {
+      input.isDue = false;
+      input.dependents ??= this.dependentsOf(input.slot);
+      for (const cell of input.dependents) this.publish(cell);
+    }
+  };
+
+  constructor(private readonly kernel: Kernel) {
+    this.isIntegrated = kernel.plan.components.some(({ type }) => type.startsWith("sd."));
+    const publishAll = (): void => {
+      for (const cell of this.cells.values()) this.publish(cell);
+    };
+    kernel.hook({ beforeStart: () => this.observeInputs() });
+    kernel.hook(
+      this.isIntegrated ? { afterStart: this.publishDue } : { afterStart: publishAll, beforeFinish: publishAll },
+    );
+  }
+
+  add(cell: StateCell): void {
+    this.cells.set(cell.slot, cell);
+    if (!this.isIntegrated) cell.refresh = () => this.publish(cell);
+  }
+
+  publish(cell: StateCell): void {
+    this.kernel.activity.blame(cell.plan.owner);
+    cell.publish(this.kernel.computed.read(cell.slot) + 0);
+  }
+
+  /** @internal */
+  markDue(input: Input): void {
+    input.isDue = true;
+    // Last in the pass, so as to see what other watches change, such as a capacity.
+    if (this.due.push(input) === 1) this.kernel.watches.closePassWith(this.publishDue);
+  }
+
+  private observeInputs(): void {
+    const { plan, state, boundaries, watches } = this.kernel;
+    const reached = new Set(this.cells.keys());
+    for (const slot of reached) {
+      const equation = plan.equations.get(slot);
+      if (equation) {
+        const { slots, readsTime } = watchedInputsOf(equation);
+        for (const input of readsTime ? [...slots, TIME_SLOT] : slots) {
+          reached.add(input);
+          if (!this.readers.get(input)?.push(slot)) this.readers.set(input, [slot]);
+        }
+        if (equation.kind !== "expression" || !equation.isTimed) continue;
+      }
+      const input = new Input(slot, this);
+      const { owner } = plan.slots[slot];
+      if (slot !== TIME_SLOT) {
+        if (!plan.components[owner]?.type.startsWith("sd.")) state.cells[slot].observeChanges(input);
+      } else if (!this.isIntegrated) {
+        boundaries.require();
+        watches.add(owner, { slots: [], readsTime: true, readsAttributes: false }, () => input.observe());
+      }
+    }
+  }
+
+  private dependentsOf(input: number): StateCell[] {
+    const reached = new Set(this.readers.get(input));
+    for (const slot of reached) for (const reader of this.readers.get(slot) ?? []) reached.add(reader);
+    return [...reached].sort((a, b) => a - b).flatMap((slot) => this.cells.get(slot) ?? []);
+  }
+}
