@@ -7,7 +7,7 @@ import type { Dimensions } from "../read/dimensions.ts";
 import type { Cell } from "../read/variable.ts";
 import type { Builtin } from "./builtins/builtin.ts";
 import { builtinName, builtins } from "./builtins/index.ts";
-import { modulo } from "./builtins/mathematics.ts";
+import { divide, modulo } from "./builtins/mathematics.ts";
 import { elementLabel, type Instance, type Scope } from "./scope.ts";
 import type { Site } from "./site.ts";
 import { type Position, Subscripts } from "./subscripts.ts";
@@ -81,6 +81,7 @@ export class Translation {
   }
 
   private operation(left: Formula, operator: Operator, right: Term): Formula {
+    if (operator === "/") return divide(left, this.translate(right));
     if (operator === "%") return modulo(left, this.translate(right), this.site);
     if (operator !== "&&" && operator !== "||") return binary(left, operator, this.translate(right));
     const undecided = operator === "&&" ? left : unary("!", left);

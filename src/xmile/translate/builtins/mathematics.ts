@@ -1,3 +1,4 @@
+import { evaluate } from "../../network/evaluate.ts";
 import { binary, call, combine, type Formula, unary } from "../../network/formula.ts";
 import type { Site } from "../site.ts";
 import type { Builtin, Builtins } from "./builtin.ts";
@@ -7,6 +8,31 @@ export function modulo(dividend: Formula, divisor: Formula, site: Site): Formula
   if (site.network.settings.vensim) return binary(dividend, "%", divisor);
   const [a, b] = [site.share(dividend), site.share(divisor)];
   return binary(a, "-", binary(b, "*", call("floor", binary(a, "/", b))));
+}
+
+/** XMILE's tools carry on through an infinity inside a divisor, and reach 0. An OSDL run would stop there. */
+export function divide(dividend: Formula, divisor: Formula): Formula {
+  const quotient = binary(dividend, "/", divisor);
+  const poles = polesOf(divisor);
+  return poles.length === 0
+    ? quotient
+    : call(
+        "if",
+        poles.reduce((a, b) => binary(a, "||", b)),
+        0,
+        quotient,
+      );
+}
+
+/** The conditions on which arithmetic is infinite, each safe to test once those before it are false. */
+function polesOf(formula: Formula): Formula[] {
+  if (formula.kind === "unary" && formula.operator === "-") return polesOf(formula.operands[0]);
+  if (formula.kind !== "binary" || !["+", "-", "*", "/"].includes(formula.operator)) return [];
+  const [left, right] = formula.operands;
+  if (formula.operator !== "/") return [...polesOf(left), ...polesOf(right)];
+  if (right.kind === "constant" || evaluate(right) !== undefined) return polesOf(left);
+  const vanishes = binary(right, "==", 0);
+  return [...polesOf(left), evaluate(left) ? vanishes : binary(vanishes, "&&", binary(left, "!=", 0))];
 }
 
 export function safeDivide(dividend: Formula, divisor: Formula, otherwise: Formula | number, site: Site): Formula {
