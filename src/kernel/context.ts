@@ -12,7 +12,7 @@ import { deliverMessage, deliverValue, immutableCopy, isScalar } from "./signals
 import type { StateCell } from "./state.ts";
 import { Timers } from "./timers.ts";
 import type { Value } from "./value.ts";
-import { transitiveInputsOf, type ValuePlan } from "./value-plan.ts";
+import { isRandom, transitiveInputsOf, type ValuePlan } from "./value-plan.ts";
 
 /**
  * All that a component can do in a run. Take the handles (`state`, `value`, `output`, `input`) once, when the component
@@ -63,6 +63,12 @@ export class ComponentContext {
   /** A prepared value that draws from this component's stream and reads `attributes`, by default the entities'. */
   value(plan: ValuePlan, attributes: AttributeTable = this.entities.attributes): Value {
     return this.kernel.createValue(plan, attributes, this.stream);
+  }
+
+  /** As `value`, on a stream of its own, so that its draws leave the component's others in step between scenarios. */
+  independentValue(plan: ValuePlan, purpose: string): Value {
+    const stream = isRandom(plan) ? new Stream(this.kernel.settings.seed, `${this.id}.${purpose}`) : this.stream;
+    return this.kernel.createValue(plan, this.entities.attributes, stream);
   }
 
   /** Calls `reevaluate` after each dispatch that changed an input of the value, and after each boundary if it reads the time. */

@@ -42,6 +42,7 @@ export class Entities {
   history = new Float64Array(INITIAL_CAPACITY * HISTORY_FIELDS);
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
+  private readonly creationListeners: ((entity: Entity) => void)[] = [];
   private readonly disposalListeners: ((entity: Entity) => void)[] = [];
   private recordCount = 0;
   private firstFree = NO_ENTITY;
@@ -75,6 +76,17 @@ export class Entities {
     return this.history[entity * HISTORY_FIELDS + CREATED];
   }
 
+  /** Makes a new entity as old as the one that it was made from. */
+  backdate(entity: Entity, original: Entity): void {
+    this.history[entity * HISTORY_FIELDS + CREATED] = this.createdAt(original);
+  }
+
+  /** Gives an entity to another component without a transfer. It must not be in escrow. */
+  handOver(entity: Entity, holder: number): void {
+    if (this.custody[entity * CUSTODY_FIELDS + HOLDER] < 0) refuseForeignEntity("hand over");
+    this.custody[entity * CUSTODY_FIELDS + HOLDER] = holder;
+  }
+
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. */
   markEntry(entity: Entity): void {
     this.history[entity * HISTORY_FIELDS + ENTERED] = this.values[TIME_SLOT];
@@ -82,6 +94,11 @@ export class Entities {
 
   enteredAt(entity: Entity): number {
     return this.history[entity * HISTORY_FIELDS + ENTERED];
+  }
+
+  /** `listener` sees each entity before the component that creates it does. */
+  onCreation(listener: (entity: Entity) => void): void {
+    this.creationListeners.push(listener);
   }
 
   /** `listener` sees each entity just before its disposal, within the callback of the component that disposes of it. */
@@ -119,6 +136,8 @@ export class Entities {
     history[entity * HISTORY_FIELDS + NUMBER] = ++this.created;
     history[entity * HISTORY_FIELDS + CREATED] = this.values[TIME_SLOT];
     this.attributes.clear(entity);
+    const listeners = this.creationListeners;
+    for (let index = 0; index < listeners.length; index++) listeners[index](entity);
     return entity;
   }
 

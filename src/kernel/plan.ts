@@ -58,6 +58,8 @@ export interface SlotPlan {
   readonly zeroUntilPublished?: boolean;
   /** Published once per entity, and so tallied. */
   readonly perEntity?: boolean;
+  /** The path of the state that weighs it in a summary, together with time. */
+  readonly weightedBy?: string;
   /** Updated at integration boundaries, and recorded after them. */
   readonly continuous?: boolean;
   /** Other components may publish it. */

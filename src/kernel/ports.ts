@@ -38,6 +38,11 @@ export class Input {
     this.entry = (index << 2) | REDELIVERY;
   }
 
+  /** Whether accepting this entity would let it pass one that was blocked here before it. */
+  wouldOvertake(entity: Entity): boolean {
+    return this.oldestBlocked !== NO_ENTITY && this.oldestBlocked !== entity;
+  }
+
   /** Has the blocked transfers offered again, oldest first, until one is blocked. */
   reportReady(): void {
     this.present.push(this.entry);

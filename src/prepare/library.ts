@@ -56,18 +56,23 @@ export interface Library<
   readonly types: Types;
   /** The standard's library file, as plain data. */
   readonly definition: LibraryDefinition;
+  /** Adds names to a model that uses the library, before any component is prepared. */
+  readonly declare?: (model: ModelSetup) => void;
   readonly prepare?: LibraryStep;
 }
 
 type Heading = Omit<LibraryDefinition["library"], "namespace" | "components">;
 
 export function defineLibrary<const Namespace extends string, const Types extends readonly ComponentType[]>(
-  library: Heading & { readonly namespace: Namespace; readonly components: Types; readonly prepare?: LibraryStep },
+  library: Heading & { readonly namespace: Namespace; readonly components: Types } & Pick<
+      Library,
+      "declare" | "prepare"
+    >,
 ): Library<Namespace, Types> {
-  const { components, prepare, ...heading } = library;
+  const { components, declare, prepare, ...heading } = library;
   const definitions = components.map((type) => type.definition);
   const definition: LibraryDefinition = { osdl: "0.1", library: { ...heading, components: definitions } };
-  return { namespace: library.namespace, types: components, definition, prepare };
+  return { namespace: library.namespace, types: components, definition, declare, prepare };
 }
 
 /** A library without code: enough to validate, describe and draw the documents that use it. */

@@ -19,6 +19,8 @@ export class Symbols {
   readonly slotsByName = new Map<string, number>();
   /** The attributes that any component gives to entities. */
   readonly entityScope = new Map<string, number>();
+  /** Dotted names that a library lets expressions read of the entity in scope. A state path of that name comes first. */
+  readonly entityFacts = new Map<string, () => Tree<Reference>>();
   /** Set when a component that declares attributes has errors, so that its attributes are unknown. */
   hasUnknownAttributes = false;
   /** The parameters that some value names. */
@@ -39,14 +41,17 @@ export class Symbols {
       id,
       state.map((variable) => variable.id),
     );
+    const weights = marks.weightedState && new Map(Object.entries(marks.weightedState));
     for (const variable of state) {
       const [family] = variable.id.split(".", 1);
+      const weight = weights?.get(family);
       this.addSlot({
         name: `${id}.${variable.id}`,
         type: variable.type,
         owner,
         zeroUntilPublished: marks.zeroUntilPublished === true,
         perEntity: marks.perEntityState?.includes(family) === true,
+        weightedBy: weight && `${id}.${weight}`,
         continuous: marks.continuousState?.includes(family) === true,
         writable: marks.writableState?.includes(family) === true,
         computed: marks.computedState?.includes(family) === true,
@@ -82,7 +87,7 @@ export class Symbols {
     const variable = name.slice(id.length + 1);
     const ids = this.stateIds.get(id);
     if (!this.stateIds.has(id)) {
-      const fix = this.subtractionHint(name) ?? didYouMean(id, this.stateIds.keys());
+      const fix = this.subtractionHint(name) ?? this.factHint(name, id) ?? didYouMean(id, this.stateIds.keys());
       this.problems.error("unknown-component", path, `\`${name}\`: no component \`${id}\``, fix);
     } else if (ids) {
       const fix = this.subtractionHint(name) ?? didYouMean(variable, ids) ?? listOfState(ids);
@@ -94,6 +99,8 @@ export class Symbols {
   /** What a name in an expression reads: an attribute, else a parameter; or with a dot, a state variable. */
   resolve(name: string, scope: Scope, path: Path): Tree<Reference> {
     if (name.includes(".")) {
+      const fact = scope === this.entityScope && !this.slotsByName.has(name) && this.entityFacts.get(name);
+      if (fact) return fact();
       const slot = this.state(name, path);
       return slot === undefined ? UNRESOLVED : this.reference(slot);
     }
@@ -134,6 +141,12 @@ export class Symbols {
     if (this.entityScope.has(name)) return "it is an entity attribute, and no such entity is in scope here";
     const suggestion = this.subtractionHint(name, scope) ?? didYouMean(name, scope.keys());
     return suggestion ?? didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
+  }
+
+  private factHint(name: string, id: string): string | undefined {
+    if (this.entityFacts.has(name)) return "it belongs to an entity, and no entity is in scope here";
+    const facts = [...this.entityFacts.keys()].filter((fact) => fact.startsWith(`${id}.`));
+    return facts.length > 0 ? `${listOfState(facts)}, and an attribute is read by its bare name` : undefined;
   }
 
   private subtractionHint(name: string, scope = NO_ATTRIBUTES): string | undefined {

@@ -1,5 +1,5 @@
 import type { Static, TArray, TOptional, TString } from "typebox/type";
-import { anyObject, choice, closed, heading, local, optionalText, Type, version } from "./builders.ts";
+import { anyObject, choice, closed, dictionary, heading, local, optionalText, Type, version } from "./builders.ts";
 import { eventType, identifier, metadata, patterns } from "./names.ts";
 
 function ids(description: string): TOptional<TArray<TString>> {
@@ -12,6 +12,9 @@ export const marks = closed({
   requiredPorts: ids("Ports that must be connected."),
   externalPorts: ids("Message and value ports that admit input from outside the run."),
   perEntityState: ids("State that is published once per entity, and so is tallied."),
+  weightedState: Type.Optional(
+    dictionary(Type.String(), { description: "For state that is a ratio, the state that weighs it in a summary." }),
+  ),
   continuousState: ids("State that changes at integration boundaries."),
   writableState: ids("State that an agent's `set` action may write."),
   computedState: ids("State that is evaluated when it is read."),

@@ -7,7 +7,7 @@ import type { StateCell } from "../../kernel/state.ts";
 import type { Timers } from "../../kernel/timers.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { entrance, exit } from "./ports.ts";
+import { entrance, exit } from "../common/ports.ts";
 
 export const delay = defineComponent(
   {

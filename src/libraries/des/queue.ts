@@ -7,7 +7,7 @@ import { Ring } from "../../kernel/ring.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { entrance, exit } from "./ports.ts";
+import { entrance, exit } from "../common/ports.ts";
 import { RankedLine } from "./ranked-line.ts";
 
 export const queue = defineComponent(

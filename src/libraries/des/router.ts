@@ -6,8 +6,8 @@ import type { Output } from "../../kernel/ports.ts";
 import { Ring } from "../../kernel/ring.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { entrance, exit } from "./ports.ts";
-import { type Policy, preparePolicy } from "./routing.ts";
+import { entrance, exit } from "../common/ports.ts";
+import { type Policy, preparePolicy } from "../common/routing.ts";
 
 export const router = defineComponent(
   {

@@ -8,7 +8,7 @@ import type { Timers } from "../../kernel/timers.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
 import type { ComponentSetup } from "../../prepare/setup.ts";
-import { entrance, exit } from "./ports.ts";
+import { entrance, exit } from "../common/ports.ts";
 
 export const server = defineComponent(
   {

@@ -3,7 +3,7 @@ import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { entrance } from "./ports.ts";
+import { entrance } from "../common/ports.ts";
 
 export const sink = defineComponent(
   {

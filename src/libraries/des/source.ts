@@ -5,7 +5,7 @@ import type { Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { exit } from "./ports.ts";
+import { exit } from "../common/ports.ts";
 
 export const source = defineComponent(
   {

@@ -1,5 +1,7 @@
+import type { ScalarValue } from "../../document/types.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
+import type { ScalarPlan } from "../../kernel/value-plan.ts";
 import type { ComponentSetup, Connection } from "../../prepare/setup.ts";
 import { weightsError } from "../../random/distributions.ts";
 
@@ -10,7 +12,7 @@ type PolicyFactory = (context: ComponentContext) => Policy;
 
 interface RoutingParams {
   readonly policy?: "random" | "roundRobin" | "shortestQueue" | "conditional";
-  readonly weights?: readonly number[];
+  readonly weights?: readonly ScalarValue[];
   readonly conditions?: readonly string[];
 }
 
@@ -34,7 +36,9 @@ export function preparePolicy(
           () =>
             stream.pick(ways.length);
       checkOnePerWay("weights", weights, ways, setup);
-      return byWeight(weights, setup);
+      return weights.every((weight) => typeof weight === "number")
+        ? byFixedWeight(weights, setup)
+        : byWeight(weights, setup);
   }
 }
 
@@ -46,7 +50,7 @@ function inTurn(count: number): Policy {
   };
 }
 
-function byWeight(weights: readonly number[], setup: ComponentSetup): PolicyFactory {
+function byFixedWeight(weights: readonly number[], setup: ComponentSetup): PolicyFactory {
   const error = weightsError(weights);
   if (error) setup.error("invalid-weights", "weights", "the weights must have a positive, finite total");
   const shares = Float64Array.from(weights);
@@ -54,6 +58,16 @@ function byWeight(weights: readonly number[], setup: ComponentSetup): PolicyFact
   return ({ stream }) =>
     () =>
       stream.weightedPick(shares, total);
+}
+
+function byWeight(weights: readonly ScalarValue[], setup: ComponentSetup): PolicyFactory {
+  const operands = weights.map(
+    (weight, way) => setup.number(weight, ["weights", way], setup.entityScope) as ScalarPlan,
+  );
+  return (context) => {
+    const choice = context.value({ kind: "discrete", choices: [...weights.keys()], operands });
+    return (entity) => choice.sample(entity);
+  };
 }
 
 function byCondition(sources: readonly string[], setup: ComponentSetup): PolicyFactory {
@@ -68,11 +82,13 @@ function byCondition(sources: readonly string[], setup: ComponentSetup): PolicyF
 }
 
 function byShortestQueue(ways: readonly Connection[], setup: ComponentSetup): PolicyFactory {
+  const { slotsByName } = setup.model.symbols;
   const slots = ways.map(({ to, path }) => {
-    const slot = to && setup.model.symbols.slotsByName.get(`${to.id}.length`);
+    // A station has its queue and its servers in one, and counts both as `inside`.
+    const slot = to && (slotsByName.get(`${to.id}.length`) ?? slotsByName.get(`${to.id}.inside`));
     if (to && slot === undefined) {
       const message = `\`${to.id}\` has no \`length\`, so \`${setup.id}\` always takes it for an empty queue`;
-      setup.model.problems.warn("no-length", path, message, "connect the router to queues");
+      setup.model.problems.warn("no-length", path, message, "connect it to queues or stations");
     }
     return slot ?? -1;
   });
@@ -93,7 +109,7 @@ function byShortestQueue(ways: readonly Connection[], setup: ComponentSetup): Po
 }
 
 /** Reports a list that should have one item for each outgoing connection and does not. */
-export function checkOnePerWay(
+function checkOnePerWay(
   name: string,
   list: readonly unknown[],
   ways: readonly Connection[],
@@ -105,7 +121,7 @@ export function checkOnePerWay(
 }
 
 /** Ignoring a weight on a connection would give a wrong answer in silence. */
-export function refuseConnectionParams({ spec, path }: Connection, setup: ComponentSetup): void {
+function refuseConnectionParams({ spec, path }: Connection, setup: ComponentSetup): void {
   if (Object.keys(spec.params ?? {}).length === 0) return;
   const message = `\`${setup.id}\` does not read the params of its connections`;
   setup.model.problems.error("connection-params", [...path, "params"], message, "give the shares in its `weights`");
