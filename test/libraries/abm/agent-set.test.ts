@@ -1,0 +1,21 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { AgentSet, NOBODY } from "../../../src/libraries/abm/agent-set.ts";
+
+test("a set of agents is walked in index order, at any size", () => {
+  const cases = fc.constantFrom(1, 31, 32, 64, 1024, 2047, 2048, 70_000).chain((size) => {
+    const agents = fc.array(fc.nat(size - 1));
+    return fc.tuple(fc.constant(size), agents, agents);
+  });
+  fc.assert(
+    fc.property(cases, ([size, added, deleted]) => {
+      const set = new AgentSet(size);
+      for (const agent of [...added, ...deleted]) set.add(agent);
+      for (const agent of deleted) set.delete(agent);
+      const walked = [];
+      for (let agent = set.firstFrom(0); agent !== NOBODY; agent = set.firstFrom(agent + 1)) walked.push(agent);
+      expect(walked).toEqual([...new Set(added)].filter((agent) => !deleted.includes(agent)).sort((a, b) => a - b));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
