@@ -186,7 +186,7 @@ describe("across paradigms", () => {
         ],
         away,
       ),
-      line: ["des.queue", { discipline: "priority", priority: { expr: "me" } }],
+      line: ["des.queue", { discipline: "priority", priority: "me" }],
       desk: ["des.server", { serviceTime: { expr: "1 + me" } }],
       fate: ["des.router", { policy: "conditional", conditions: ["me == 2", "true"] }],
       gone: ["des.sink"],
