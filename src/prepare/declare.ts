@@ -38,7 +38,9 @@ function declareComponent(
   const ask = <Answer>(question: () => Answer): Answer | undefined =>
     attempt(problems, path, `declaring \`${spec.id}\` (${spec.type})`, question);
 
-  const isKnowable = type && (isSound || !(behaviour?.state || model.components.has(spec.id)));
+  // Only a type's code, given sound params, can name the members of a group.
+  const hasGroups = type && !behaviour && marksOf(type.definition).groupedState !== undefined;
+  const isKnowable = type && !hasGroups && (isSound || !(behaviour?.state || model.components.has(spec.id)));
   const state = isKnowable && ask(() => [...(behaviour?.state?.(params) ?? type.definition.state ?? [])]);
   if (state) symbols.addComponent(spec.id, index, state, marksOf(type.definition));
   else symbols.addOpaqueComponent(spec.id);

@@ -18,6 +18,7 @@ export const marks = closed({
   continuousState: ids("State that changes at integration boundaries."),
   writableState: ids("State that an agent's `set` action may write."),
   computedState: ids("State that is evaluated when it is read."),
+  groupedState: ids("State that stands for a group, whose members the params name, as in `inState.sick`."),
   zeroUntilPublished: Type.Optional(Type.Boolean({ description: "Whether absent numeric state reads as 0." })),
 });
 

@@ -4,7 +4,11 @@ import { identifier } from "./names.ts";
 
 export const scalar = Type.Union([Type.Number(), Type.Boolean(), Type.String()]);
 
-export const expressionString = Type.String({
+/** Any string is one. The mark only tells the builder where it may take an expression. */
+type ExpressionText = string & { readonly isExpression?: true };
+
+export const expressionString = Type.Unsafe<ExpressionText>({
+  type: "string",
   minLength: 1,
   description: "A formula over parameters, state paths and attributes, such as `2 * line.length`.",
 });

@@ -37,7 +37,7 @@ export const population = defineComponent(
       { event: "log.message", description: "For each `log` action." },
       { event: "entity.created", description: "For each departure." },
     ],
-    metadata: { osdl: { shape: "population", zeroUntilPublished: true } },
+    metadata: { osdl: { shape: "population", groupedState: ["inState"], zeroUntilPublished: true } },
   },
   {
     state: ({ agent }) =>

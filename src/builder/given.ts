@@ -1,0 +1,54 @@
+import { schemasAt } from "../document/json-schema/navigate.ts";
+import type { Path } from "../document/problems.ts";
+import type { Statechart } from "../document/types.ts";
+import { type NumericTerm, Parameter, Term } from "./terms.ts";
+
+/**
+ * A shape of the document as the builder takes it: terms may stand wherever a parameter or an expression may, and a
+ * statechart may name only `States`.
+ */
+export type Given<Shape, States extends string = string> =
+  | Literal<Shape, States>
+  | ([Extract<Shape, { param: string }>] extends [never]
+      ? never
+      : NumericTerm | (string extends Shape ? Parameter<string> : never));
+
+type Literal<Shape, States extends string> = Shape extends string
+  ? Shape | ("isExpression" extends keyof Shape ? NumericTerm : never)
+  : Shape extends Statechart
+    ? Chart<States>
+    : { readonly [Key in keyof Shape]: unknown extends Shape[Key] ? unknown : Given<Shape[Key], States> };
+
+type Transition = NonNullable<Statechart["transitions"]>[number];
+
+interface Chart<States extends string> {
+  readonly initial: States;
+  readonly states: Given<Statechart["states"]>;
+  readonly transitions?: readonly (Given<Omit<Transition, "from" | "to">> & { from: States; to: States })[];
+}
+
+/** The ids of the states of a statechart among some params; `string` if they are not known. */
+export type StatesIn<Params> = [StateIds<Params>] extends [never] ? string : StateIds<Params>;
+
+type StateIds<Value, Depth extends unknown[] = []> = Value extends {
+  states: readonly { id: infer Id extends string }[];
+}
+  ? Id
+  : Value extends Term | readonly unknown[] | string | number | boolean | undefined
+    ? never
+    : Depth["length"] extends 3
+      ? never
+      : { [Key in keyof Value]-?: StateIds<Value[Key], [...Depth, Key]> }[keyof Value];
+
+/** A copy of `value` in which each term is written in the form that `schema` wants at its place. */
+export function written(value: unknown, schema: object, path: Path = []): unknown {
+  if (value instanceof Term) {
+    const forms = schemasAt(schema, path);
+    const isBare = forms.some(({ type }) => type === "string") && !forms.some(({ properties }) => properties?.expr);
+    if (isBare) return value.source;
+    return value instanceof Parameter ? { param: value.name } : { expr: value.source };
+  }
+  if (Array.isArray(value)) return value.map((item, index) => written(item, schema, [...path, index]));
+  if (typeof value !== "object" || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, written(item, schema, [...path, key])]));
+}

@@ -1,0 +1,45 @@
+/** Reads schemas as descriptions of a shape. It follows JSON pointers, within a schema and into the model schema. */
+import { isObject, stepsOf, valueAt } from "../json.ts";
+import type { Path } from "../problems.ts";
+import { modelHeading, modelSchema } from "../schemas/model.ts";
+import type { Schema } from "./vocabulary.ts";
+
+/** A schema, with the one that its references are relative to. */
+export interface Placed {
+  readonly schema: Schema;
+  readonly root: object;
+}
+
+/** Where a schema's `$ref` leads, if it has one that can be followed. */
+export function targetOf({ schema, root }: Placed): Placed | undefined {
+  const [address, pointer = ""] = schema.$ref?.split("#") ?? [];
+  const file = address === "" ? root : address === modelHeading.$id ? modelSchema : undefined;
+  const target = file && /^(\/|$)/.test(pointer) && valueAt(file, stepsOf(pointer));
+  return file && isObject(target) ? { schema: target, root: file } : undefined;
+}
+
+/** Every schema that may apply to the value at `path`, through references, unions and conditions. */
+export function schemasAt(root: object, path: Path): Schema[] {
+  let found = expand([{ schema: root as Schema, root }]);
+  for (const step of path) found = expand(found.flatMap((outer) => within(outer, [memberOf(outer.schema, step)])));
+  return found.map(({ schema }) => schema);
+}
+
+function memberOf({ properties = {}, prefixItems, items, additionalProperties }: Schema, step: Path[number]): unknown {
+  if (typeof step === "number") return prefixItems?.[step] ?? items;
+  return Object.hasOwn(properties, step) ? properties[step] : additionalProperties;
+}
+
+function expand(starts: Placed[]): Placed[] {
+  const found = new Map(starts.map((placed) => [placed.schema, placed]));
+  for (const placed of found.values()) {
+    const { anyOf = [], oneOf = [], allOf = [], then, else: otherwise } = placed.schema;
+    const branches = within(placed, [anyOf, oneOf, allOf, then, otherwise].flat());
+    for (const next of [targetOf(placed), ...branches]) if (next) found.set(next.schema, next);
+  }
+  return [...found.values()];
+}
+
+function within({ root }: Placed, schemas: unknown[]): Placed[] {
+  return schemas.filter(isObject).map((schema) => ({ schema, root }));
+}
