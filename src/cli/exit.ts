@@ -9,8 +9,13 @@ export function asUsage<Result>(action: () => Result): Result {
   try {
     return action();
   } catch (error) {
-    throw error instanceof RangeError ? new UsageError(error.message) : error;
+    return throwAsUsage(error);
   }
+}
+
+/** As `asUsage`, for a promise's `catch`. */
+export function throwAsUsage(error: unknown): never {
+  throw error instanceof RangeError ? new UsageError(error.message) : error;
 }
 
 /** Calls `action` at the first Ctrl-C or request to terminate; a second ends the process. Returns what undoes this. */

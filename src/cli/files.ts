@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { defaultLimits } from "../document/limits.ts";
 import { systemCause } from "../runner/node/system-error.ts";
 import { UsageError } from "./exit.ts";
@@ -14,28 +14,34 @@ export function readText(file: string, maxBytes = defaultLimits.documentBytes): 
   }
 }
 
-/** Prints a command's one document, or writes it to `file`, which must not be the `source` that it was made from. */
-export function writeOutput(text: string, file: string | undefined, source?: string): void {
-  if (file === undefined) {
-    process.stdout.write(text);
-    return;
-  }
-  const descriptor = openOutput(file, source);
-  try {
-    writeFileSync(descriptor, text);
-  } catch (error) {
-    throw new UsageError(`cannot write ${file}: ${systemCause(error)}`);
-  } finally {
-    closeSync(descriptor);
-  }
+/** Prints a command's one document, or writes it to `file`, which must not be one of the `sources` that it was made from. */
+export function writeOutput(text: string, file: string | undefined, ...sources: string[]): void {
+  if (file === undefined) process.stdout.write(text);
+  else writing(file, () => writeFileSync(unlessSource(file, sources), text));
 }
 
-/** Opens `file` afresh for writing, unless it is the `source` of what will be written. */
-export function openOutput(file: string, source?: string): number {
+/** As `writeOutput`, but it never replaces a file. */
+export function createOutput(text: string, file: string | undefined): void {
+  if (file === undefined) process.stdout.write(text);
+  else writing(file, () => writeFileSync(file, text, { flag: "wx" }));
+}
+
+/** Opens `file` afresh for writing, unless it is one of the `sources` of what will be written. */
+export function openOutput(file: string, ...sources: string[]): number {
+  return writing(file, () => openSync(unlessSource(file, sources), "w"));
+}
+
+function unlessSource(file: string, sources: readonly string[]): string {
+  const [target, ...origins] = [file, ...sources].map((path) => statSync(path, { throwIfNoEntry: false }));
+  if (target && origins.some((origin) => origin?.ino === target.ino && origin.dev === target.dev)) {
+    throw new Error("it is the input");
+  }
+  return file;
+}
+
+function writing<Result>(file: string, write: () => Result): Result {
   try {
-    const [target, origin] = [file, source].map((path) => path && statSync(path, { throwIfNoEntry: false }));
-    if (target && origin && target.ino === origin.ino && target.dev === origin.dev) throw new Error("it is the input");
-    return openSync(file, "w");
+    return write();
   } catch (error) {
     throw new UsageError(`cannot write ${file}: ${systemCause(error)}`);
   }

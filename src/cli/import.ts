@@ -1,10 +1,10 @@
-import stringify from "json-stringify-pretty-compact";
 import { formatProblem } from "../document/problems.ts";
+import { jsonText } from "../render/json.ts";
 import { importXmile } from "../xmile/import.ts";
 import { readText, writeOutput } from "./files.ts";
 
 export function importFile(file: string, options: { output?: string }): void {
   const { document, warnings } = importXmile(readText(file), { file });
   for (const warning of warnings) console.error(formatProblem(warning));
-  writeOutput(`${stringify(document, { maxLength: 120 })}\n`, options.output, file);
+  writeOutput(jsonText(document), options.output, file);
 }

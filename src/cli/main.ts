@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { DocumentError } from "../document/problems.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { libraryOption, limitOption } from "./options.ts";
+import { libraryOption, limitOption, outputOption } from "./options.ts";
 import { addObjectiveOptions, addRunOptions, addWorkerOptions } from "./run-options.ts";
 
 // Each command's code is loaded only when it runs, so that all of them start fast.
@@ -39,10 +39,42 @@ program
   .action(async (files, options) => (await import("./validate.ts")).validate(files, options));
 
 program
+  .command("init")
+  .description("start a document from a template; it never replaces a file")
+  .argument("[template]", "des (a queue), sd (stocks and flows) or abm (agents)", "des")
+  .addOption(outputOption("the document"))
+  .action(async (template, options) => (await import("./init.ts")).init(template, options));
+
+program
+  .command("describe")
+  .description("print the reference as Markdown: enough to write a document from")
+  .argument("[type]", "only this type or library, such as des.queue or ops")
+  .addOption(outputOption("the reference"))
+  .addOption(libraryOption())
+  .action(async (type, options) => (await import("./reference.ts")).describe(type, options));
+
+program
+  .command("schema")
+  .description("print a JSON Schema with every type's params, for completion in an editor")
+  .addOption(outputOption("the schema"))
+  .addOption(libraryOption())
+  .action(async (options) => (await import("./reference.ts")).schema(options));
+
+program
+  .command("diagram")
+  .description("draw a model as SVG")
+  .argument("<file>", "an OSDL document")
+  .option("--view <id>", "draw only this view (default: every component)")
+  .addOption(outputOption("the picture"))
+  .addOption(libraryOption())
+  .addOption(limitOption())
+  .action(async (file, options) => (await import("./diagram.ts")).diagram(file, options));
+
+program
   .command("import")
   .description("translate a Stella, Vensim or other XMILE model into an OSDL document")
   .argument("<file>", "an XMILE file (.xmile, .stmx)")
-  .option("-o, --output <file>", "write the document here, rather than print it")
+  .addOption(outputOption("the document"))
   .action(async (file, options) => (await import("./import.ts")).importFile(file, options));
 
 program

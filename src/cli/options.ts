@@ -18,6 +18,10 @@ export function libraryOption(): Option {
   ).argParser(collect);
 }
 
+export function outputOption(what: string): Option {
+  return new Option("-o, --output <file>", `write ${what} here, rather than print it`);
+}
+
 export function limitOption(): Option {
   return boundsOption("--limit", "change a limit on the input", defaultLimits);
 }

@@ -1,0 +1,75 @@
+/**
+ * Runs the examples in README.md and docs/, page by page and in order, in a folder that holds a copy of examples/:
+ * each `ts` block as a module, and each `osdl` line of an `sh` block. A block marked `file=NAME` is first written under
+ * that name, and one marked `norun` is left alone.
+ */
+import { execFile } from "node:child_process";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { packageRoot, scratchFolder } from "./support/scratch.ts";
+
+const typeScriptLoader = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+const pages = ["README.md", ...readdirSync(join(packageRoot, "docs")).map((name) => `docs/${name}`)].filter(
+  (page) => page.endsWith(".md") && existsSync(join(packageRoot, page)),
+);
+
+function blocksOf(markdown) {
+  return [...markdown.matchAll(/^( *)```(\w*)(.*)\n([\s\S]*?)^\1```$/gm)]
+    .filter(([, , , marks]) => !/\bnorun\b/.test(marks))
+    .map(({ 1: indent, 2: language, 3: marks, 4: text, index }) => ({
+      language,
+      file: marks.match(/\bfile=(\S+)/)?.[1],
+      text: text.replace(new RegExp(`^${indent}`, "gm"), ""),
+      line: markdown.slice(0, index).split("\n").length,
+    }));
+}
+
+function commandsOf(script) {
+  return [...script.replaceAll("\\\n", " ").matchAll(/^(?:npx )?(osdl .*)/gm)].map(([, command]) => command);
+}
+
+async function runPage(page, markdown, whenDone) {
+  const folder = scratchFolder({ "package.json": { type: "module" } }, { whenDone });
+  cpSync(join(packageRoot, "examples"), join(folder.path, "examples"), { recursive: true });
+  const env = { ...process.env, NODE: process.execPath, CLI: join(packageRoot, "dist/cli.js") };
+  for (const { language, file, text, line } of blocksOf(markdown)) {
+    const run = (what, program, ...args) =>
+      promisify(execFile)(program, args, { cwd: folder.path, env, timeout: 100_000, maxBuffer: 2 ** 28 }).catch(
+        ({ stderr, message }) => Promise.reject(new Error(`${page}:${line}: ${what} failed\n${stderr || message}`)),
+      );
+    const name = file ?? (language === "ts" ? `line-${line}.ts` : undefined);
+    if (name) folder.write(name, text);
+    if (language === "ts") await run("the module", process.execPath, "--import", typeScriptLoader, name);
+    for (const command of language === "sh" ? commandsOf(text) : []) {
+      await run(command, "bash", "-o", "pipefail", "-c", `osdl() { "$NODE" "$CLI" "$@"; }; ${command}`);
+    }
+  }
+}
+
+test.concurrent.for(pages)("the examples in %s run", async (page, { onTestFinished }) => {
+  await runPage(page, readFileSync(join(packageRoot, page), "utf8"), onTestFinished);
+});
+
+test.concurrent.for([
+  [
+    "a command",
+    "Text\n\n```sh\nnpm install nothing\nnpx osdl validate missing.json | cat\n```\n",
+    /page:3: osdl validate/,
+  ],
+  [
+    "a module",
+    '- Item\n  ```ts\n  import { nothing } from "osdl";\n  nothing();\n  ```\n',
+    /page:2: the module failed/,
+  ],
+])("%s that fails is reported with its line", async ([, markdown, message], { onTestFinished }) => {
+  await expect(runPage("page", markdown, onTestFinished)).rejects.toThrow(message);
+});
+
+test("docs/reference.md is current (`npm run docs` writes it)", () => {
+  const { stdout } = scratchFolder().osdl("describe");
+  expect(readFileSync(join(packageRoot, "docs/reference.md"), "utf8")).toBe(stdout);
+});
