@@ -6,6 +6,8 @@ export interface Budgets {
   readonly liveEntities: number;
   /** Messages waiting for delivery in one population, beyond one for each agent. */
   readonly pendingMessages: number;
+  /** Entities that are blocked, or otherwise between components, at one time. */
+  readonly blockedEntities: number;
   /** Points in all the time series of one run. */
   readonly recordedPoints: number;
   /** Events kept in a run's trace. */
@@ -18,6 +20,7 @@ export const defaultBudgets: Budgets = {
   stepsPerInstant: 100_000_000,
   liveEntities: 20_000_000,
   pendingMessages: 4_000_000,
+  blockedEntities: 10_000_000,
   recordedPoints: 20_000_000,
   tracedEvents: 5_000_000,
   steps: Number.POSITIVE_INFINITY,

@@ -1,14 +1,9 @@
 import { TIME_SLOT } from "../expression/tree.ts";
-import { grown } from "./arrays.ts";
 import { BudgetExceeded } from "./budgets.ts";
-import { Ring } from "./ring.ts";
-import { TimerHeap } from "./timer-heap.ts";
-
-/** An entry is an integer: its kind in the low two bits, and above them a timer, an entity or an input port. */
-export const TIMER = 0;
-export const DELIVERY = 1;
-export const REDELIVERY = 2;
-export const CANCELLED = 3;
+import type { Party } from "./party.ts";
+import { Entry, Present } from "./present.ts";
+import { TimerRecord } from "./timer-record.ts";
+import { TimerWheel } from "./timer-wheel.ts";
 
 /** A handle for cancelling or rescheduling a timer. It goes stale, harmlessly, once the timer fires. */
 export type Timer = number;
@@ -16,136 +11,187 @@ export type Timer = number;
 /** A handle that names no timer. */
 export const NO_TIMER: Timer = -1;
 
-/** A timer's record. */
-const OWNER = 0;
-const TOKEN = 1;
-/** Counts the uses of a record, so that a stale handle does not match its successor. */
-const GENERATION = 2;
-/** Its position among the present entries, or one of the two values below. Of a free record, the next free one. */
-const PLACE = 3;
-const IN_HEAP = -1;
-const NO_RECORD = -2;
-const FIELDS = 4;
-
-const MAX_TIMERS = 2 ** 26;
-const GENERATION_MASK = 2 ** 27 - 1;
+/** A handle is a record's generation times this, plus its index. */
+const MAX_TIMERS = 2 ** 25;
+const GENERATION_MASK = 2 ** 28 - 1;
 
 /**
- * All that is scheduled, in order of time and then of insertion. Entries at the present time wait in a plain line and
- * later ones, which can only be timers, in a heap. When the clock moves, the timers due move to the line.
+ * All that is scheduled, in order of time and then of insertion. Entries made for the present time wait in a plain
+ * line, and timers for later times in a wheel. Timers that the clock reaches are older than the line, and go first.
  */
 export class Calendar {
-  readonly present = new Ring();
-  readonly future = new TimerHeap();
-  private records = new Int32Array(4 * FIELDS);
-  private recordCount = 0;
-  private firstFree = NO_RECORD;
+  readonly present = new Present();
+  readonly future: TimerWheel;
+  private readonly records: TimerRecord[] = [];
+  /** Free records. Most dispatches free one and claim one, which then need not pass through the list. */
+  private justFreed: TimerRecord | undefined = undefined;
+  private firstFree: TimerRecord | undefined = undefined;
+  private cancelledInFuture = 0;
+  /** Stands at the head of the line while timers that the clock reached together have yet to fire. */
+  private tie: Entry | undefined = undefined;
 
-  constructor(private readonly values: Float64Array) {}
+  constructor(private readonly values: Float64Array) {
+    this.future = new TimerWheel(values, (timer) => {
+      this.cancelledInFuture--;
+      this.free(timer);
+    });
+  }
 
   /** The time of the next entry; infinite if there is none. */
   get nextTime(): number {
-    const { present } = this;
-    while (!present.isEmpty && present.first === CANCELLED) present.shift();
-    return present.isEmpty ? this.future.earliest : this.values[TIME_SLOT];
+    return this.present.isEmpty ? (this.future.first()?.time ?? Number.POSITIVE_INFINITY) : this.values[TIME_SLOT];
   }
 
-  /** Moves the clock to the earliest timer and takes its entry. Nothing may be left at the present time. */
-  advance(): number {
-    const { future } = this;
-    this.values[TIME_SLOT] = future.earliest;
-    const first = future.pop();
-    if (future.hasTie) this.admitTies();
-    return (first << 2) | TIMER;
+  /** Moves the clock to the timer that `future.first` has just returned, and fires it. */
+  advanceTo(timer: TimerRecord): void {
+    this.values[TIME_SLOT] = timer.time;
+    if (this.future.remove(timer)) this.lineUpTie();
+    this.fire(timer);
   }
 
-  /** `time` must be finite and not past. */
-  setTimer(owner: number, token: number, time: number): Timer {
-    const timer = this.claim(owner, token);
-    this.place(timer, time);
-    return this.records[timer * FIELDS + GENERATION] * MAX_TIMERS + timer;
+  /** A record for a new timer. Give it a time, and then `insert` it. */
+  claim(owner: Party, token: number): TimerRecord {
+    let timer = this.justFreed;
+    if (timer === undefined) timer = this.takeFree(owner);
+    else this.justFreed = undefined;
+    timer.owner = owner;
+    timer.token = token;
+    timer.isCancelled = false;
+    return timer;
   }
 
-  ownerOf(timer: number): number {
-    return this.records[timer * FIELDS + OWNER];
+  insert(timer: TimerRecord): void {
+    if (timer.time > this.values[TIME_SLOT] && timer.time <= Number.MAX_VALUE) this.future.insert(timer);
+    else this.insertInPresent(timer);
   }
 
-  /** Frees a timer that has left the calendar, and returns its token. */
-  release(timer: number): number {
-    const { records } = this;
-    const at = timer * FIELDS;
-    records[at + GENERATION] = (records[at + GENERATION] + 1) & GENERATION_MASK;
-    records[at + OWNER] = NO_RECORD;
-    records[at + PLACE] = this.firstFree;
-    this.firstFree = timer;
-    return records[at + TOKEN];
+  handleOf(timer: TimerRecord): Timer {
+    return timer.generation * MAX_TIMERS + timer.index;
   }
 
   /** Returns whether the timer was pending. */
-  cancel(owner: number, handle: Timer): boolean {
-    const timer = this.withdraw(owner, handle);
-    if (timer >= 0) this.release(timer);
-    return timer >= 0;
+  cancel(owner: Party, handle: Timer): boolean {
+    const timer = this.find(owner, handle);
+    if (timer) this.withdraw(timer);
+    return timer !== undefined;
   }
 
   /** Returns whether the timer was pending. It goes behind whatever is already due at `time`. */
-  reschedule(owner: number, handle: Timer, time: number): boolean {
-    const timer = this.withdraw(owner, handle);
-    if (timer >= 0) this.place(timer, time);
-    return timer >= 0;
+  reschedule(owner: Party, handle: Timer, time: number): boolean {
+    const old = this.find(owner, handle);
+    if (!old) return false;
+    // The old record must stay where it is, so a new one takes over its handle.
+    const moved = this.claim(owner, old.token);
+    const { index, generation } = moved;
+    this.assign(moved, old.index, old.generation);
+    this.assign(old, index, generation);
+    this.withdraw(old);
+    moved.time = time;
+    this.insert(moved);
+    return true;
   }
 
-  /** The owner of each pending timer. */
-  *owners(): Generator<number> {
-    for (let timer = 0; timer < this.recordCount; timer++) {
-      if (this.ownerOf(timer) !== NO_RECORD) yield this.ownerOf(timer);
+  /** The index of the component that owns each pending timer. */
+  *pendingOwners(): Generator<number> {
+    for (const timer of this.records) if (!timer.isCancelled) yield timer.owner.index;
+  }
+
+  private fire(timer: TimerRecord): void {
+    this.free(timer);
+    timer.owner.timerFired(timer.token);
+  }
+
+  private free(timer: TimerRecord): void {
+    timer.generation = (timer.generation + 1) & GENERATION_MASK;
+    timer.isCancelled = true;
+    if (this.justFreed === undefined) this.justFreed = timer;
+    else {
+      timer.next = this.firstFree;
+      this.firstFree = timer;
     }
   }
 
-  private claim(owner: number, token: number): number {
-    if (this.firstFree === NO_RECORD) this.addRecord();
-    const { records, firstFree: timer } = this;
-    const at = timer * FIELDS;
-    this.firstFree = records[at + PLACE];
-    records[at + OWNER] = owner;
-    records[at + TOKEN] = token;
-    records[at + PLACE] = IN_HEAP;
+  private takeFree(owner: Party): TimerRecord {
+    const timer = this.firstFree;
+    if (timer === undefined) return this.addRecord(owner);
+    this.firstFree = timer.next;
     return timer;
   }
 
-  private addRecord(): void {
-    if (this.recordCount === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
-    this.firstFree = this.recordCount++;
-    if (this.recordCount * FIELDS > this.records.length) this.records = grown(this.records);
-    this.records[this.firstFree * FIELDS + PLACE] = NO_RECORD;
-    this.future.reserve(this.recordCount);
-  }
-
-  private place(timer: number, time: number): void {
-    if (time > this.values[TIME_SLOT]) this.future.push(timer, time);
-    else this.makePresent(timer);
-  }
-
-  private makePresent(timer: number): void {
-    this.records[timer * FIELDS + PLACE] = this.present.push((timer << 2) | TIMER);
-  }
-
-  private admitTies(): void {
-    while (this.future.earliest === this.values[TIME_SLOT]) this.makePresent(this.future.pop());
-  }
-
-  /** Takes a pending timer off the calendar and returns it, or -1 if the handle is stale. */
-  private withdraw(owner: number, handle: Timer): number {
-    if (handle < 0) return -1;
+  private addRecord(owner: Party): TimerRecord {
     const { records } = this;
+    if (records.length === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
+    records.push(new TimerRecord(records.length, owner));
+    return records[records.length - 1];
+  }
+
+  private assign(timer: TimerRecord, index: number, generation: number): void {
+    timer.index = index;
+    timer.generation = generation;
+    this.records[index] = timer;
+  }
+
+  private find(owner: Party, handle: Timer): TimerRecord | undefined {
     const generation = Math.floor(handle / MAX_TIMERS);
-    const timer = (handle - generation * MAX_TIMERS) | 0;
-    const at = timer * FIELDS;
-    if (timer >= this.recordCount || records[at + GENERATION] !== generation || records[at + OWNER] !== owner)
-      return -1;
-    if (records[at + PLACE] === IN_HEAP) this.future.remove(timer);
-    else this.present.replace(records[at + PLACE], CANCELLED);
-    records[at + PLACE] = IN_HEAP;
-    return timer;
+    const timer = generation >= 0 ? this.records[(handle - generation * MAX_TIMERS) | 0] : undefined;
+    return timer?.generation === generation && timer.owner === owner && !timer.isCancelled ? timer : undefined;
+  }
+
+  private withdraw(timer: TimerRecord): void {
+    if (timer.entry) {
+      timer.entry.isCancelled = true;
+      timer.entry = undefined;
+      this.free(timer);
+      return;
+    }
+    timer.isCancelled = true;
+    if (++this.cancelledInFuture > 64 + 0.75 * this.records.length) this.future.rebuild();
+    if (this.tie && !this.hasTimerDue()) {
+      this.tie.isCancelled = true;
+      this.tie = undefined;
+    }
+  }
+
+  private insertInPresent(timer: TimerRecord): void {
+    const { time } = timer;
+    if (time !== this.values[TIME_SLOT]) {
+      this.free(timer);
+      throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
+    }
+    timer.entry = new Entry(new PresentTimer(this, timer));
+    this.present.push(timer.entry);
+  }
+
+  /** @internal */
+  firePresent(timer: TimerRecord): void {
+    timer.entry = undefined;
+    this.fire(timer);
+  }
+
+  private hasTimerDue(): boolean {
+    return this.future.first()?.time === this.values[TIME_SLOT];
+  }
+
+  private lineUpTie(): void {
+    if (!this.hasTimerDue()) return;
+    this.tie = new Entry(this);
+    this.present.unshift(this.tie);
+  }
+
+  /** @internal Fires the next of the timers that the clock reached together. */
+  dispatch(): void {
+    this.tie = undefined;
+    this.advanceTo(this.future.first() as TimerRecord);
+  }
+}
+
+class PresentTimer {
+  constructor(
+    private readonly calendar: Calendar,
+    private readonly timer: TimerRecord,
+  ) {}
+
+  dispatch(): void {
+    this.calendar.firePresent(this.timer);
   }
 }

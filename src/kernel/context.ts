@@ -7,7 +7,8 @@ import type { Entities, Entity } from "./entities.ts";
 import type { EventStream } from "./events.ts";
 import type { Kernel } from "./kernel.ts";
 import type { ComponentPlan, RoutePlan } from "./plan.ts";
-import { DeadEnd, type Input, type Output, type Party, type Route } from "./ports.ts";
+import { DeadEnd, type Input, type Output, type Route } from "./ports.ts";
+import type { Party } from "./party.ts";
 import { deliverMessage, deliverValue, immutableCopy, isScalar } from "./signals.ts";
 import type { StateCell } from "./state.ts";
 import { Timers } from "./timers.ts";
@@ -40,7 +41,7 @@ export class ComponentContext {
     this.values = kernel.state.values;
     this.events = kernel.events;
     this.entities = kernel.entities;
-    this.timers = new Timers(kernel.calendar, this.values, plan.index);
+    this.timers = new Timers(kernel.calendar, this.values, party);
   }
 
   get now(): number {

@@ -1,18 +1,17 @@
-import { type Activity, HANDLE, KERNEL } from "./activity.ts";
+import type { Activity } from "./activity.ts";
+import type { Boundaries } from "./boundaries.ts";
 import { BudgetExceeded, budgetNamed } from "./budgets.ts";
-import { CANCELLED, type Calendar, DELIVERY, REDELIVERY, TIMER } from "./calendar.ts";
+import type { Calendar } from "./calendar.ts";
 import type { Kernel } from "./kernel.ts";
 
 /** Budgets are checked this often. */
 const STEPS_PER_SLICE = 1 << 15;
 
-/** Stands for a boundary, which has no entry on the calendar. */
-const BOUNDARY = -1;
-
 /** The event loop: takes entries off the calendar in order, and watches the budgets. */
 export class Dispatcher {
   private readonly calendar: Calendar;
   private readonly activity: Activity;
+  private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
   private stepsInSlice = 0;
   /** The latest time that a slice ended at, and the work done in the slices that began and ended there. */
@@ -26,6 +25,7 @@ export class Dispatcher {
   ) {
     this.calendar = kernel.calendar;
     this.activity = kernel.activity;
+    this.boundaries = kernel.boundaries;
   }
 
   /** How many entries have been dispatched, the present one included. */
@@ -35,7 +35,7 @@ export class Dispatcher {
 
   /** The time of the next entry or boundary; infinite if there is none. */
   get nextTime(): number {
-    return Math.min(this.calendar.nextTime, this.kernel.boundaries.nextTime);
+    return Math.min(this.calendar.nextTime, this.boundaries.nextTime);
   }
 
   /**
@@ -61,60 +61,45 @@ export class Dispatcher {
   }
 
   private loop(limit: number, maxSteps: number): void {
-    const { kernel, calendar, activity } = this;
-    const { escrow, events, boundaries } = kernel;
-    const { present, future } = calendar;
     while (this.stepsInSlice < maxSteps) {
-      let entry: number;
-      if (!present.isEmpty) {
-        entry = present.shift();
-        if (entry === CANCELLED) continue;
+      const entry = this.calendar.present.shift();
+      if (entry !== undefined) {
+        if (entry.isCancelled) continue;
+        this.stepsInSlice++;
+        entry.action.dispatch();
       } else {
-        const time = future.earliest;
-        if (time <= limit && time <= boundaries.nextTime) entry = calendar.advance();
-        else if (boundaries.nextTime > limit) return;
-        else if (this.leap(limit, maxSteps)) continue;
-        else entry = BOUNDARY;
+        const timer = this.calendar.future.first();
+        if (timer !== undefined && timer.time <= limit && timer.time <= this.boundaries.nextTime) {
+          this.stepsInSlice++;
+          this.calendar.advanceTo(timer);
+        } else if (this.boundaries.nextTime > limit) return;
+        else if (!this.leap(Math.min(limit, timer?.time ?? limit), maxSteps)) this.passBoundary(maxSteps);
       }
-      this.stepsInSlice++;
-      const kind = entry & 3;
-      if (kind === DELIVERY) escrow.deliver(entry >> 2);
-      else if (kind === TIMER) this.fire(entry >> 2);
-      else if (kind === REDELIVERY) escrow.redeliver(entry >> 2);
-      else this.passBoundary(maxSteps);
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
-      if (activity.needsAttention) {
-        events.flush();
-        if (!this.attend() || this.stepsInSlice + kernel.extraWork >= maxSteps) return;
+      if (this.activity.needsAttention) {
+        this.kernel.events.flush();
+        if (!this.attend() || this.stepsInSlice + this.kernel.extraWork >= maxSteps) return;
       }
     }
   }
 
   private passBoundary(maxSteps: number): void {
-    const { kernel } = this;
-    kernel.boundaries.pass();
+    const { kernel, boundaries } = this;
+    this.stepsInSlice++;
+    boundaries.pass();
     kernel.watches.boundaryPassed();
-    kernel.extraWork += kernel.boundaries.extraWork;
+    kernel.extraWork += boundaries.extraWork;
     if (this.stepsInSlice + kernel.extraWork >= maxSteps) this.activity.needsAttention = true;
   }
 
   /** Passes at once a stretch of boundaries that nothing else has a part in. Returns whether there was one. */
   private leap(limit: number, maxSteps: number): boolean {
-    const { kernel } = this;
-    const { boundaries } = kernel;
+    const { kernel, boundaries } = this;
     if (this.activity.needsAttention || !boundaries.mayLeap || kernel.watches.followTime) return false;
     const room = Math.floor((maxSteps - this.stepsInSlice - kernel.extraWork - 1) / (1 + boundaries.extraWork));
-    const count = boundaries.leap(Math.min(limit, this.calendar.future.earliest), room);
+    const count = boundaries.leap(limit, room);
     this.stepsInSlice += count;
     kernel.extraWork += count * boundaries.extraWork;
     return count > 0;
-  }
-
-  private fire(timer: number): void {
-    const owner = this.calendar.ownerOf(timer);
-    const token = this.calendar.release(timer);
-    this.activity.enter(owner, HANDLE);
-    if (owner === KERNEL) this.kernel.runErrand(token);
-    else this.kernel.parties[owner].component.timerFired?.(token);
   }
 }

@@ -9,37 +9,25 @@ export type Entity = number;
 /** A handle that names no entity. */
 export const NO_ENTITY: Entity = -1;
 
-/** An entity's record of custody. The fields from ROUTE on describe its transfer and belong to the escrow. */
-export const HOLDER = 0;
-const TYPE = 1;
-export const ROUTE = 2;
-export const TRANSFER = 3;
-export const PLACE = 4;
-export const OLDER = 5;
-export const NEWER = 6;
-const NEXT_FREE = 7;
-export const CUSTODY_FIELDS = 8;
-
-/** Holders that are no component. */
-export const IN_ESCROW = -1;
-const DISPOSED = -2;
+/** The holder of a free record. */
+const DISPOSED = -1;
 
 /** An entity's record of numbers and times. */
 const NUMBER = 0;
 const CREATED = 1;
 const ENTERED = 2;
-export const SEND_ORDER = 3;
-export const HISTORY_FIELDS = 4;
+const HISTORY_FIELDS = 3;
 
 const INITIAL_CAPACITY = 8;
 
 /** Every live entity of a run: who holds it, when it was made, and its attributes. */
 export class Entities {
   readonly attributes: AttributeTable;
-  /** @internal */
-  custody = new Int32Array(INITIAL_CAPACITY * CUSTODY_FIELDS);
-  /** @internal */
-  history = new Float64Array(INITIAL_CAPACITY * HISTORY_FIELDS);
+  /** @internal The index of the component that holds each entity. */
+  holders = new Int32Array(INITIAL_CAPACITY);
+  /** The code of each entity's type. Of a free record, the next free one. */
+  private codes = new Int32Array(INITIAL_CAPACITY);
+  private history = new Float64Array(INITIAL_CAPACITY * HISTORY_FIELDS);
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
   private readonly creationListeners: ((entity: Entity) => void)[] = [];
@@ -52,8 +40,6 @@ export class Entities {
     private readonly values: Float64Array,
     attributeCount: number,
     private readonly budgets: Budgets,
-    /** The component that answers for an entity in escrow. */
-    private readonly senderOf: (entity: Entity) => number,
   ) {
     this.attributes = new AttributeTable(attributeCount, INITIAL_CAPACITY);
   }
@@ -64,7 +50,7 @@ export class Entities {
   }
 
   typeOf(entity: Entity): string {
-    return this.types[this.custody[entity * CUSTODY_FIELDS + TYPE]];
+    return this.types[this.codes[entity]];
   }
 
   /** Counts from 1 in order of creation, and is never reused. */
@@ -106,14 +92,12 @@ export class Entities {
     this.disposalListeners.push(listener);
   }
 
-  /** How many live entities each component answers for, by its index. This takes time in proportion to their number. */
+  /** How many live entities each component holds or is being offered, by its index. It looks at every one. */
   census(): Map<number, number> {
     const counts = new Map<number, number>();
     for (let entity = 0; entity < this.recordCount; entity++) {
-      const holder = this.custody[entity * CUSTODY_FIELDS + HOLDER];
-      if (holder === DISPOSED) continue;
-      const component = holder === IN_ESCROW ? this.senderOf(entity) : holder;
-      counts.set(component, (counts.get(component) ?? 0) + 1);
+      const holder = this.holders[entity];
+      if (holder !== DISPOSED) counts.set(holder, (counts.get(holder) ?? 0) + 1);
     }
     return counts;
   }
@@ -129,10 +113,10 @@ export class Entities {
   /** @internal */
   create(typeCode: number, holder: number): Entity {
     if (this.firstFree === NO_ENTITY) this.addRecord();
-    const { custody, history, firstFree: entity } = this;
-    this.firstFree = custody[entity * CUSTODY_FIELDS + NEXT_FREE];
-    custody[entity * CUSTODY_FIELDS + HOLDER] = holder;
-    custody[entity * CUSTODY_FIELDS + TYPE] = typeCode;
+    const { holders, codes, history, firstFree: entity } = this;
+    this.firstFree = codes[entity];
+    holders[entity] = holder;
+    codes[entity] = typeCode;
     history[entity * HISTORY_FIELDS + NUMBER] = ++this.created;
     history[entity * HISTORY_FIELDS + CREATED] = this.values[TIME_SLOT];
     this.attributes.clear(entity);
@@ -143,23 +127,24 @@ export class Entities {
 
   /** @internal */
   dispose(entity: Entity, holder: number): void {
-    if (this.custody[entity * CUSTODY_FIELDS + HOLDER] !== holder) refuseForeignEntity("dispose of");
+    if (this.holders[entity] !== holder) refuseForeignEntity("dispose of");
     const listeners = this.disposalListeners;
     for (let index = 0; index < listeners.length; index++) listeners[index](entity);
-    this.custody[entity * CUSTODY_FIELDS + HOLDER] = DISPOSED;
-    this.custody[entity * CUSTODY_FIELDS + NEXT_FREE] = this.firstFree;
+    this.holders[entity] = DISPOSED;
+    this.codes[entity] = this.firstFree;
     this.firstFree = entity;
   }
 
   private addRecord(): void {
     if (this.recordCount >= this.budgets.liveEntities) this.refuseMore();
-    if (this.recordCount * CUSTODY_FIELDS === this.custody.length) {
-      this.custody = grown(this.custody);
+    if (this.recordCount === this.holders.length) {
+      this.holders = grown(this.holders);
+      this.codes = grown(this.codes);
       this.history = grown(this.history);
       this.attributes.resize(this.recordCount * 2);
     }
     this.firstFree = this.recordCount++;
-    this.custody[this.firstFree * CUSTODY_FIELDS + NEXT_FREE] = NO_ENTITY;
+    this.codes[this.firstFree] = NO_ENTITY;
   }
 
   private refuseMore(): never {

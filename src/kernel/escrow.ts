@@ -1,173 +1,88 @@
-import { type Activity, HANDLE, RECEIVE } from "./activity.ts";
-import { CANCELLED, DELIVERY } from "./calendar.ts";
-import {
-  CUSTODY_FIELDS,
-  type Entities,
-  type Entity,
-  HISTORY_FIELDS,
-  HOLDER,
-  IN_ESCROW,
-  NEWER,
-  NO_ENTITY,
-  OLDER,
-  PLACE,
-  ROUTE,
-  refuseForeignEntity,
-  SEND_ORDER,
-  TRANSFER,
-} from "./entities.ts";
+import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
+import type { Entities, Entity } from "./entities.ts";
 import type { EventStream } from "./events.ts";
-import type { Input, Party, Route } from "./ports.ts";
-import type { Ring } from "./ring.ts";
-
-/** The PLACE of a transfer is the position of its delivery on the calendar, or this. */
-const BLOCKED = -1;
+import type { Party } from "./party.ts";
+import type { Input, Route } from "./ports.ts";
+import { Entry, type Present } from "./present.ts";
+import { Transfer } from "./transfer.ts";
 
 /**
- * Entities between components. An entity is in one transfer at most, so the transfer is kept in the entity's own
- * record, and the transfers blocked at a port are linked through those records in the order they were sent.
+ * The entities between components. Sending names the receiver as the entity's holder at once, so that the sender cannot
+ * use it again; the receiver first learns of it when it is offered.
  */
 export class Escrow {
   /** By the index of the connection. */
   readonly routes: Route[] = [];
   readonly inputs: Input[] = [];
-  private sent = 0;
+  /** The transfer that each entity last borrowed, when its route's usual one was in use. */
+  private readonly borrowed: (Transfer | undefined)[] = [];
+  private readonly spare: Transfer[] = [];
+  private extraTransfers = 0;
 
   constructor(
-    private readonly entities: Entities,
-    private readonly present: Ring,
-    private readonly activity: Activity,
-    private readonly events: EventStream,
+    readonly entities: Entities,
+    readonly present: Present,
+    readonly events: EventStream,
+    private readonly budgets: Budgets,
   ) {}
 
-  /** The route of an entity that is in escrow. */
-  routeOf(entity: Entity): Route {
-    return this.routes[this.entities.custody[entity * CUSTODY_FIELDS + ROUTE]];
-  }
-
-  send(entity: Entity, route: Route): number {
-    const { custody, history } = this.entities;
-    const { sender } = route;
-    const at = entity * CUSTODY_FIELDS;
-    if (custody[at + HOLDER] !== sender.index) refuseForeignEntity("send");
-    const transfer = (sender.lastTransfer + 1) | 0;
-    sender.lastTransfer = transfer;
-    custody[at + HOLDER] = IN_ESCROW;
-    custody[at + ROUTE] = route.index;
-    custody[at + TRANSFER] = transfer;
-    custody[at + PLACE] = this.present.push((entity << 2) | DELIVERY);
-    history[entity * HISTORY_FIELDS + SEND_ORDER] = this.sent++;
-    return transfer;
-  }
-
-  /** Gives an entity back to its sender, and returns the route that it was on. */
-  cancel(entity: Entity, sender: Party): Route {
-    const { custody } = this.entities;
-    const at = entity * CUSTODY_FIELDS;
-    if (custody[at + HOLDER] !== IN_ESCROW || this.routeOf(entity).sender !== sender) {
-      throw new Error("cannot cancel a transfer that is finished or is another component's");
+  /** Gives an entity back to its sender, and returns the transfer that it was in. */
+  cancel(entity: Entity, sender: Party): Transfer {
+    const transfer = this.transferOf(entity, sender);
+    this.entities.holders[entity] = sender.index;
+    if (transfer.isBlocked) transfer.route.input.unblock(transfer);
+    else {
+      transfer.entry.isCancelled = true;
+      transfer.entry = new Entry(transfer);
     }
-    const route = this.routeOf(entity);
-    if (custody[at + PLACE] === BLOCKED) this.unlink(entity, route.input);
-    else this.present.replace(custody[at + PLACE], CANCELLED);
-    custody[at + HOLDER] = sender.index;
-    return route;
+    transfer.release();
+    return transfer;
   }
 
   replace(entity: Entity, replacement: Entity, sender: Party): number {
-    const { history } = this.entities;
-    const order = history[entity * HISTORY_FIELDS + SEND_ORDER];
-    const transfer = this.send(replacement, this.cancel(entity, sender));
-    history[replacement * HISTORY_FIELDS + SEND_ORDER] = order;
+    const { route, order } = this.cancel(entity, sender);
+    const id = route.send(replacement);
+    this.transferOf(replacement, sender).order = order;
+    return id;
+  }
+
+  /** The blocked transfers, port by port and oldest first. */
+  *blocked(): Generator<Transfer> {
+    for (const input of this.inputs) {
+      for (let transfer = input.oldestBlocked; transfer; transfer = transfer.newer) yield transfer;
+    }
+  }
+
+  /** @internal */
+  borrowTransfer(route: Route, entity: Entity): Transfer {
+    const transfer = this.spare.pop() ?? this.addTransfer(route);
+    transfer.route = route;
+    while (this.borrowed.length <= entity) this.borrowed.push(undefined);
+    this.borrowed[entity] = transfer;
     return transfer;
   }
 
-  /** Dispatches a first delivery. */
-  deliver(entity: Entity): void {
-    const route = this.routeOf(entity);
-    if (this.offer(entity, route, false)) return;
-    this.link(entity, route.input);
-    this.activity.enter(route.sender.index, HANDLE);
-    route.sender.component.blocked?.(this.entities.custody[entity * CUSTODY_FIELDS + TRANSFER], route.plan);
+  /** @internal */
+  returnTransfer(transfer: Transfer): void {
+    this.spare.push(transfer);
   }
 
-  /** Dispatches a redelivery. */
-  redeliver(inputIndex: number): void {
-    const input = this.inputs[inputIndex];
-    const entity = input.oldestBlocked;
-    if (entity === NO_ENTITY) return;
-    if (this.offer(entity, this.routeOf(entity), true) && input.oldestBlocked !== NO_ENTITY) input.reportReady();
-  }
-
-  /** The blocked entities, port by port and oldest first. */
-  *blockedEntities(): Generator<Entity> {
-    for (const input of this.inputs) {
-      for (let entity = input.oldestBlocked; entity !== NO_ENTITY; ) {
-        yield entity;
-        entity = this.entities.custody[entity * CUSTODY_FIELDS + NEWER];
-      }
-    }
-  }
-
-  /** Returns whether the receiver accepted, in which case the sender has been told. */
-  private offer(entity: Entity, route: Route, wasBlocked: boolean): boolean {
-    const { entities, events, activity } = this;
-    const { sender, receiver } = route;
-    const at = entity * CUSTODY_FIELDS;
-    // The receiver may pass the entity on or dispose of it, so whatever is needed afterwards is read first.
-    const transfer = entities.custody[at + TRANSFER];
-    const entityId = events.isActive ? entities.nameOf(entity) : "";
-    entities.custody[at + HOLDER] = receiver.index;
-    activity.enter(receiver.index, RECEIVE);
-    if (receiver.component.receive?.(entity, route.plan) === false) {
-      if (entities.custody[at + HOLDER] !== receiver.index) refuseBlockAfterUse();
-      entities.custody[at + HOLDER] = IN_ESCROW;
-      if (events.isActive) events.flush();
-      return false;
-    }
-    if (wasBlocked) this.unlink(entity, route.input);
-    if (events.isActive) this.announceMove(entityId, route);
-    activity.enter(sender.index, HANDLE);
-    sender.component.delivered?.(transfer, wasBlocked, route.plan);
-    return true;
-  }
-
-  private announceMove(entityId: string, { sender, receiver }: Route): void {
+  /** @internal */
+  announceOffer(entityId: string, { sender, receiver }: Route, isAccepted: boolean): void {
     this.events.flush();
-    this.events.emit("entity.moved", receiver.id, { entityId, from: sender.id, to: receiver.id });
+    if (isAccepted) this.events.emit("entity.moved", receiver.id, { entityId, from: sender.id, to: receiver.id });
   }
 
-  private link(entity: Entity, input: Input): void {
-    const { custody, history } = this.entities;
-    let older = input.newestBlocked;
-    let newer = NO_ENTITY;
-    // Only a replacement can be older than the last in line.
-    while (
-      older !== NO_ENTITY &&
-      history[older * HISTORY_FIELDS + SEND_ORDER] > history[entity * HISTORY_FIELDS + SEND_ORDER]
-    ) {
-      newer = older;
-      older = custody[older * CUSTODY_FIELDS + OLDER];
-    }
-    custody[entity * CUSTODY_FIELDS + PLACE] = BLOCKED;
-    this.join(older, entity, input);
-    this.join(entity, newer, input);
+  private addTransfer(route: Route): Transfer {
+    if (++this.extraTransfers <= this.budgets.blockedEntities) return new Transfer(route);
+    const cause = `entities pile up in front of ${route.receiver.id}, so they arrive faster than they leave`;
+    throw new BudgetExceeded(`${cause} (${budgetNamed(this.budgets, "blockedEntities")})`, route.sender.index);
   }
 
-  private unlink(entity: Entity, input: Input): void {
-    const { custody } = this.entities;
-    this.join(custody[entity * CUSTODY_FIELDS + OLDER], custody[entity * CUSTODY_FIELDS + NEWER], input);
+  private transferOf(entity: Entity, sender: Party): Transfer {
+    const borrowed = entity < this.borrowed.length ? this.borrowed[entity] : undefined;
+    if (borrowed?.entity === entity && borrowed.route.sender === sender) return borrowed;
+    for (const { usual } of sender.routes) if (usual.entity === entity && entity >= 0) return usual;
+    throw new Error("cannot cancel a transfer that is finished or is another component's");
   }
-
-  private join(older: Entity, newer: Entity, input: Input): void {
-    const { custody } = this.entities;
-    if (older === NO_ENTITY) input.oldestBlocked = newer;
-    else custody[older * CUSTODY_FIELDS + NEWER] = newer;
-    if (newer === NO_ENTITY) input.newestBlocked = older;
-    else custody[newer * CUSTODY_FIELDS + OLDER] = older;
-  }
-}
-
-function refuseBlockAfterUse(): never {
-  throw new Error("cannot block an entity after sending or disposing of it");
 }

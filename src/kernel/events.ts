@@ -51,6 +51,7 @@ export class EventStream {
   private audiences: Map<string, readonly Subscription[]> | undefined = undefined;
   private stateEvents: Staged[] = [];
   private ownEvents: Staged[] = [];
+  private readonly unprepared: [type: string, prepare: () => void][] = [];
   private seq = 0;
 
   constructor(
@@ -68,6 +69,12 @@ export class EventStream {
 
   wants(type: string): boolean {
     return this.isActive && this.audienceOf(type).length > 0;
+  }
+
+  /** Calls `prepare` now, or when somebody first asks for this type of event. */
+  onceWanted(type: string, prepare: () => void): void {
+    if (this.wants(type)) prepare();
+    else this.unprepared.push([type, prepare]);
   }
 
   /** Emits at once. For the kernel's own events, outside any callback. */
@@ -109,6 +116,7 @@ export class EventStream {
     this.subscriptions = subscriptions;
     this.audiences = undefined;
     this.isActive = subscriptions.length > 0;
+    for (const [type, prepare] of this.unprepared.splice(0)) this.onceWanted(type, prepare);
     this.onSubscriptionsChanged();
   }
 

@@ -15,7 +15,9 @@ import { Entities } from "./entities.ts";
 import { Escrow } from "./escrow.ts";
 import { EventStream, type RunIdentity } from "./events.ts";
 import type { ModelPlan } from "./plan.ts";
-import { Input, Party, Route } from "./ports.ts";
+import { Party } from "./party.ts";
+import { Input, Route } from "./ports.ts";
+import { Timers } from "./timers.ts";
 import { StateTable } from "./state.ts";
 import { Value } from "./value.ts";
 import type { ValuePlan } from "./value-plan.ts";
@@ -51,6 +53,7 @@ export class Kernel {
   extraWork = 0;
   private readonly inputs = new Map<string, Input>();
   private readonly errands = new Map<number, () => void>();
+  private readonly timers: Timers;
   private lastErrand = 0;
   private readonly hooks: [hooks: Hooks, component: number][] = [];
   private readonly boundValues: Value[] = [];
@@ -70,12 +73,14 @@ export class Kernel {
     this.state = new StateTable(plan, values, events, (slot) => this.computed.read(slot));
     this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
     this.calendar = new Calendar(values);
-    const senderOf = (entity: number): number => this.escrow.routeOf(entity).sender.index;
-    this.entities = new Entities(values, plan.attributes.size, settings.budgets, senderOf);
-    this.escrow = new Escrow(this.entities, this.calendar.present, activity, events);
+    this.entities = new Entities(values, plan.attributes.size, settings.budgets);
+    this.escrow = new Escrow(this.entities, this.calendar.present, events, settings.budgets);
     this.watches = new Watches(this.state, activity, events);
     this.boundaries = new Boundaries(plan.dt, values, activity, events);
-    this.parties = plan.components.map(({ index, id }) => new Party(index, id));
+    this.parties = plan.components.map(({ index, id }) => new Party(index, id, activity));
+    const self = new Party(KERNEL, "kernel", activity);
+    self.adopt({ timerFired: (token) => this.runErrand(token) });
+    this.timers = new Timers(this.calendar, values, self);
     this.contexts = plan.components.map(
       (component) => new ComponentContext(this, component, this.parties[component.index]),
     );
@@ -110,7 +115,7 @@ export class Kernel {
   schedule(time: number, action: () => void): void {
     this.lastErrand = (this.lastErrand + 1) | 0;
     this.errands.set(this.lastErrand, action);
-    this.calendar.setTimer(KERNEL, this.lastErrand, time);
+    this.timers.at(time, this.lastErrand);
   }
 
   /**
@@ -132,7 +137,7 @@ export class Kernel {
     const key = `${component}.${port}`;
     let input = this.inputs.get(key);
     if (!input) {
-      input = new Input(this.escrow.inputs.length, this.calendar.present);
+      input = new Input(this.calendar.present);
       this.escrow.inputs.push(input);
       this.inputs.set(key, input);
     }
@@ -158,7 +163,7 @@ export class Kernel {
     const { activity, events, parties } = this;
     for (const { index, create } of this.plan.components) {
       activity.enter(index, START);
-      parties[index].component = create(this.contexts[index]);
+      parties[index].adopt(create(this.contexts[index]));
     }
     activity.enter(KERNEL, START);
     for (const extend of this.plan.extensions) extend(this);
@@ -181,13 +186,6 @@ export class Kernel {
     this.activity.enter(KERNEL, HANDLE);
   }
 
-  /** @internal Dispatches an action from `schedule`. */
-  runErrand(token: number): void {
-    const action = this.errands.get(token);
-    this.errands.delete(token);
-    action?.();
-  }
-
   /** @internal */
   finish(reason: CompletionReason): void {
     this.callHooks("beforeFinish", FINISH);
@@ -205,5 +203,11 @@ export class Kernel {
     const value = this.contexts[owner].value(plan);
     const conclude = plan.kind === "expression" && plan.conclude;
     return conclude ? { plan, sample: () => conclude(this.component(owner), value.sample(), this.now) } : value;
+  }
+
+  private runErrand(token: number): void {
+    const action = this.errands.get(token);
+    this.errands.delete(token);
+    action?.();
   }
 }

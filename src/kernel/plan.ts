@@ -14,6 +14,8 @@ export interface ModelPlan {
   readonly slots: readonly SlotPlan[];
   /** The slot of each parameter name and state path. */
   readonly slotsByName: ReadonlyMap<string, number>;
+  /** The slots that expressions name. Other state may be missing from the table of values; read it through its cell. */
+  readonly readSlots: ReadonlySet<number>;
   /** The equation of each computed slot. */
   readonly equations: ReadonlyMap<number, ValuePlan>;
   /** The column of each entity attribute. */

@@ -1,7 +1,7 @@
 /** Positions wrap here, so that they stay small integers in every JavaScript engine. */
 const POSITION_MASK = 0x3fffffff;
 
-/** A first-in first-out line of 32-bit integers. An item keeps its position while it is in line. */
+/** A first-in first-out line of 32-bit integers. */
 export class Ring {
   private items = new Int32Array(8);
   private mask = 7;
@@ -20,13 +20,10 @@ export class Ring {
     return this.items[this.head & this.mask];
   }
 
-  /** Returns the item's position. */
-  push(item: number): number {
-    const position = this.tail;
-    this.items[position & this.mask] = item;
-    this.tail = (position + 1) & POSITION_MASK;
+  push(item: number): void {
+    this.items[this.tail & this.mask] = item;
+    this.tail = (this.tail + 1) & POSITION_MASK;
     if (((this.tail - this.head) & this.mask) === 0) this.grow();
-    return position;
   }
 
   /** The ring must not be empty. */
@@ -34,10 +31,6 @@ export class Ring {
     const position = this.head;
     this.head = (position + 1) & POSITION_MASK;
     return this.items[position & this.mask];
-  }
-
-  replace(position: number, item: number): void {
-    this.items[position & this.mask] = item;
   }
 
   /** Two copies side by side put every item where the wider mask looks for it. */

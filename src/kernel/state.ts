@@ -9,12 +9,15 @@ export interface StateObserver {
   observe(cell: StateCell): void;
 }
 
-/** One state variable or parameter of a run. Publishing costs a store and a test unless somebody observes it. */
+/** One state variable or parameter of a run. Publishing costs a store and a test unless somebody reads or observes it. */
 export class StateCell {
   /** Whether `announce` has anyone to tell. */
   isObserved = false;
   /** Publishes the present value, for state that may change between publications. Interval samples call it. */
   refresh: (() => void) | undefined = undefined;
+  /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
+  private isShared: boolean;
+  private own = Number.NaN;
   private isTraced = false;
   private announced = Number.NaN;
   /** For a string, the table counts its changes, and the string is here. */
@@ -30,11 +33,14 @@ export class StateCell {
     readonly source: string,
     private readonly events: EventStream,
     private readonly table: { observedVersion: number },
-  ) {}
+    isRead: boolean,
+  ) {
+    this.isShared = isRead || plan.owner === KERNEL || plan.continuous === true || plan.computed === true;
+  }
 
   /** NaN until the first publication. */
   get value(): number {
-    return this.values[this.slot];
+    return this.isShared === true ? this.values[this.slot] : this.own;
   }
 
   /** The value in its declared type; undefined until the first publication. */
@@ -46,8 +52,8 @@ export class StateCell {
 
   /** Publishes a number or an integer. */
   publish(value: number): void {
-    this.values[this.slot] = value;
-    if (this.isObserved || value - value !== 0) this.announce();
+    this.own = value;
+    if (this.isShared === true) this.share();
   }
 
   /** Publishes a value of any type, which must be the declared one. */
@@ -65,12 +71,13 @@ export class StateCell {
 
   /** Tells the observers of a publication. Code that writes straight into the table of values calls this after it. */
   announce(): void {
-    const { value, publicationObservers, changeObservers } = this;
+    const { publicationObservers, changeObservers } = this;
+    const value = this.values[this.slot];
     if (value - value !== 0) throw new Error(`${this.plan.name} is ${value}, which is not a finite number`);
-    if (publicationObservers) this.tell(publicationObservers);
+    if (publicationObservers !== undefined) this.tell(publicationObservers);
     if (value === this.announced) return;
     this.announced = value;
-    if (changeObservers) this.tell(changeObservers);
+    if (changeObservers !== undefined) this.tell(changeObservers);
     if (this.isTraced)
       this.events.stageState("state.changed", this.source, { path: this.plan.name, value: this.scalar });
   }
@@ -92,13 +99,21 @@ export class StateCell {
   /** @internal */
   setTraced(isTraced: boolean): void {
     if (!this.isObserved) this.announced = this.value;
+    if (!this.isShared) this.values[this.slot] = this.own;
+    this.isShared = true;
     this.table.observedVersion++;
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.changeObservers !== undefined || this.publicationObservers !== undefined;
   }
 
+  private share(): void {
+    this.values[this.slot] = this.own;
+    if (this.isObserved === true) this.announce();
+  }
+
   private tell(observers: StateObserver[]): void {
-    for (let index = 0; index < observers.length; index++) observers[index].observe(this);
+    observers[0].observe(this);
+    for (let index = 1; index < observers.length; index++) observers[index].observe(this);
   }
 }
 
@@ -107,6 +122,7 @@ export class StateTable {
   readonly cells: readonly StateCell[];
   /** Changes whenever the `isObserved` of a cell may have, so that a list of observed cells can be kept. */
   observedVersion = 0;
+  private isTraced = false;
 
   constructor(
     private readonly plan: ModelPlan,
@@ -119,7 +135,7 @@ export class StateTable {
     values[TIME_SLOT] = 0;
     this.cells = plan.slots.map((slot, index) => {
       const source = slot.owner === KERNEL ? "kernel" : plan.components[slot.owner].id;
-      return new StateCell(values, index, slot, source, events, this);
+      return new StateCell(values, index, slot, source, events, this, plan.readSlots.has(index));
     });
   }
 
@@ -131,6 +147,8 @@ export class StateTable {
 
   /** @internal */
   setTraced(isTraced: boolean): void {
+    if (isTraced === this.isTraced) return;
+    this.isTraced = isTraced;
     for (const cell of this.cells) if (cell.plan.owner !== KERNEL) cell.setTraced(isTraced);
   }
 }

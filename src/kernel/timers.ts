@@ -1,8 +1,9 @@
 import { TIME_SLOT } from "../expression/tree.ts";
 import type { Calendar, Timer } from "./calendar.ts";
+import type { Party } from "./party.ts";
 
 /**
- * One component's timers. When one is due, the component's `timerFired` gets its token: any 32-bit integer that the
+ * One component's timers. When one is due, the component's `timerFired` gets its token: any small integer that the
  * component chose, such as an entity, or else the timer's id, which counts from 1.
  */
 export class Timers {
@@ -11,7 +12,7 @@ export class Timers {
   constructor(
     private readonly calendar: Calendar,
     private readonly values: Float64Array,
-    private readonly owner: number,
+    private readonly owner: Party,
   ) {}
 
   after(delay: number, token?: number): Timer {
@@ -20,9 +21,13 @@ export class Timers {
   }
 
   at(time: number, token?: number): Timer {
-    this.check(time);
-    this.lastId = (this.lastId + 1) | 0;
-    return this.calendar.setTimer(this.owner, token ?? this.lastId, time);
+    const { calendar } = this;
+    const id = (this.lastId + 1) | 0;
+    this.lastId = id;
+    const timer = calendar.claim(this.owner, token === undefined ? id : token | 0);
+    timer.time = time;
+    calendar.insert(timer);
+    return calendar.handleOf(timer);
   }
 
   /** Does nothing, and returns false, if the timer is not pending. */
@@ -32,20 +37,10 @@ export class Timers {
 
   /** Moves a pending timer to `time`, behind whatever is already due then. It keeps its handle and its token. */
   reschedule(timer: Timer, time: number): void {
-    this.check(time);
-    if (!this.calendar.reschedule(this.owner, timer, time))
-      throw new Error("cannot reschedule a timer that is not pending");
-  }
-
-  private check(time: number): void {
-    if (!(time >= this.values[TIME_SLOT] && time <= Number.MAX_VALUE)) refuseTime(time);
+    if (!this.calendar.reschedule(this.owner, timer, time)) throw new Error("cannot reschedule a timer that is not pending");
   }
 }
 
 function refuseDelay(delay: number): never {
   throw new Error(`cannot set a timer with the negative delay ${delay}`);
-}
-
-function refuseTime(time: number): never {
-  throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
 }

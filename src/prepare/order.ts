@@ -1,5 +1,5 @@
 import { quoted } from "../document/wording.ts";
-import { TimerHeap } from "../kernel/timer-heap.ts";
+import { Heap } from "../kernel/heap.ts";
 import type { ModelSetup } from "./setup.ts";
 
 /** The slots that each slot is worked out from. An input that is no key is taken as given. */
@@ -22,21 +22,20 @@ export function orderByDependency(model: ModelSetup, dependencies: Dependencies,
   const slotCount = model.symbols.slots.length;
   const waitingFor = new Int32Array(slotCount);
   const readers = new Map<number, number[]>();
-  const ready = new TimerHeap();
-  for (let count = 1; count <= slotCount; count++) ready.reserve(count);
+  const ready = new Heap<number>((a, b) => a < b);
   for (const [slot, inputs] of dependencies) {
     for (const input of inputs) {
       if (!dependencies.has(input)) continue;
       waitingFor[slot]++;
       if (!readers.get(input)?.push(slot)) readers.set(input, [slot]);
     }
-    if (waitingFor[slot] === 0) ready.push(slot, slot);
+    if (waitingFor[slot] === 0) ready.push(slot);
   }
   const order: number[] = [];
-  while (Number.isFinite(ready.earliest)) {
-    const slot = ready.pop();
+  while (ready.first !== undefined) {
+    const slot = ready.shift();
     order.push(slot);
-    for (const reader of readers.get(slot) ?? []) if (--waitingFor[reader] === 0) ready.push(reader, reader);
+    for (const reader of readers.get(slot) ?? []) if (--waitingFor[reader] === 0) ready.push(reader);
   }
   if (order.length < dependencies.size) {
     for (const cycle of cyclesAmong(dependencies, (slot) => waitingFor[slot] > 0)) report(model, cycle, what);

@@ -53,6 +53,7 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
     routes,
     slots: symbols.slots,
     slotsByName: symbols.slotsByName,
+    readSlots: symbols.readSlots,
     equations: model.equations,
     attributes: symbols.entityScope,
     dt: model.dt,

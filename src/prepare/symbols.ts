@@ -17,6 +17,8 @@ const UNRESOLVED = { kind: "number", value: Number.NaN } as const;
 export class Symbols {
   readonly slots: SlotPlan[] = [{ name: "time()", type: "number", owner: KERNEL }];
   readonly slotsByName = new Map<string, number>();
+  /** The slots that expressions name. */
+  readonly readSlots = new Set<number>();
   /** The attributes that any component gives to entities. */
   readonly entityScope = new Map<string, number>();
   /** Dotted names that a library lets expressions read of the entity in scope. A state path of that name comes first. */
@@ -119,6 +121,7 @@ export class Symbols {
   }
 
   reference(slot: number): SlotReference {
+    this.readSlots.add(slot);
     const { name, type, owner, computed, zeroUntilPublished } = this.slots[slot];
     let reading: SlotReference["reading"] = zeroUntilPublished ? "zero" : "optional";
     if (owner === KERNEL) reading = "present";

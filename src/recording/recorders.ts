@@ -79,17 +79,18 @@ class OutputRecorder implements StateObserver {
   activate(): void {
     const { cell, summary, changeSeries, tally } = this;
     if (tally) cell.observePublications(tally);
-    if (!summary && !changeSeries) return;
-    cell.observeChanges(this);
-    if (Number.isNaN(cell.value)) return;
-    summary?.observe(cell);
-    changeSeries?.observe(cell);
+    for (const recorder of [summary, changeSeries]) {
+      if (!recorder) continue;
+      cell.observeChanges(recorder);
+      if (!Number.isNaN(cell.value)) recorder.observe(cell);
+      this.kernel.events.onceWanted("metric.updated", () => cell.observeChanges(this));
+    }
   }
 
+  /** Reports a change that a summary or a series has taken. */
   observe(cell: StateCell): void {
-    this.summary?.observe(cell);
-    this.changeSeries?.observe(cell);
-    if (this.kernel.events.isActive) this.announce(cell);
+    const { events } = this.kernel;
+    if (events.isActive) events.stageState("metric.updated", cell.source, { name: this.plan.key, value: cell.value });
   }
 
   deferToBoundary(time: number, action: () => void): boolean {
@@ -123,13 +124,5 @@ class OutputRecorder implements StateObserver {
     if (summary) result.summary = { stats: summary.close() };
     if (this.plan.hasFinal) result.final = { value: this.cell.scalar ?? null };
     return result;
-  }
-
-  private announce(cell: StateCell): void {
-    const { events } = this.kernel;
-    if (!events.wants("metric.updated")) return;
-    const payload = { name: this.plan.key, value: cell.value };
-    if (this.summary) events.stageState("metric.updated", cell.source, payload);
-    if (this.changeSeries) events.stageState("metric.updated", cell.source, payload);
   }
 }

@@ -33,11 +33,8 @@ export function overrunOf(kernel: Kernel, error: BudgetExceeded): Diagnostic {
 export function standstillOf(kernel: Kernel): Diagnostic | undefined {
   const counts = new Map<Route, number>();
   if (kernel.boundaries.exist && kernel.watches.exist) return undefined;
-  for (const owner of kernel.calendar.owners()) if (owner !== KERNEL) return undefined;
-  for (const entity of kernel.escrow.blockedEntities()) {
-    const route = kernel.escrow.routeOf(entity);
-    counts.set(route, (counts.get(route) ?? 0) + 1);
-  }
+  for (const owner of kernel.calendar.pendingOwners()) if (owner !== KERNEL) return undefined;
+  for (const { route } of kernel.escrow.blocked()) counts.set(route, (counts.get(route) ?? 0) + 1);
   if (counts.size === 0) return undefined;
   const routes = [...counts].map(([{ sender, receiver }, count]) => `${count} from ${sender.id} at ${receiver.id}`);
   const more = routes.length > MOST_ROUTES_NAMED ? `, and at ${routes.length - MOST_ROUTES_NAMED} more places` : "";

@@ -90,15 +90,15 @@ function byShortestQueue(ways: readonly Connection[], setup: ComponentSetup): Po
       const message = `\`${to.id}\` has no \`length\`, so \`${setup.id}\` always takes it for an empty queue`;
       setup.model.problems.warn("no-length", path, message, "connect it to queues or stations");
     }
-    return slot ?? -1;
+    return slot;
   });
   return ({ kernel }) => {
-    const { values } = kernel.state;
+    const lengths = slots.map((slot) => (slot === undefined ? undefined : kernel.state.cells[slot]));
     return () => {
       let shortest = 0;
       let least = Number.POSITIVE_INFINITY;
       for (let way = 0; way < slots.length; way++) {
-        const length = slots[way] < 0 ? 0 : values[slots[way]] || 0;
+        const length = lengths[way]?.value || 0;
         if (length >= least) continue;
         shortest = way;
         least = length;

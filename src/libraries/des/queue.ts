@@ -56,87 +56,142 @@ export const queue = defineComponent(
     canBlock: ({ capacity }) => capacity !== undefined,
     prepare({ discipline = "fifo", capacity = Number.POSITIVE_INFINITY, priority }, setup) {
       const rank = priority === undefined ? undefined : setup.expression(priority, "priority", setup.entityScope);
-      return (context) => {
-        const ranked = discipline === "fifo" ? undefined : new RankedLine();
-        return new Queue(context, capacity, ranked, rank && context.value(rank));
-      };
+      return (context) =>
+        discipline === "fifo" ? new FifoQueue(context, capacity) : new RankedQueue(context, capacity, rank && context.value(rank));
     },
   },
 );
 
-class Queue implements Component {
+/** What every queue does, whatever its order: limit, count and time those who wait. */
+class WaitingRoom {
+  /** How many wait, the entity on offer included. */
+  size = 0;
   private readonly entities: Entities;
   private readonly in: Input;
-  private readonly out: Output;
   private readonly length: StateCell;
   private readonly waitTime: StateCell;
-  /** Who waits, not counting the entity on offer: here when oldest goes first, and else in `ranked`. */
-  private readonly line = new Ring();
-  private readonly isBounded: boolean;
-  private size = 0;
-  private arrivals = 0;
-  private offered = NO_ENTITY;
   private offeredSince = Number.NaN;
-  private isOfferBlocked = false;
 
   constructor(
     private readonly context: ComponentContext,
     private readonly capacity: number,
-    private readonly ranked: RankedLine | undefined,
-    /** Without one, a ranked line puts the newest first. */
-    private readonly priority: Value | undefined,
   ) {
     this.entities = context.entities;
     this.in = context.input("in");
-    this.out = context.output("out");
     this.length = context.state("length");
     this.waitTime = context.state("waitTime");
-    this.isBounded = Number.isFinite(capacity);
   }
 
-  start(): void {
+  open(): void {
     this.length.publish(0);
   }
 
-  receive(entity: Entity): boolean {
-    if (this.isBounded && this.size >= this.capacity) return false;
+  get isFull(): boolean {
+    return this.size >= this.capacity;
+  }
+
+  enter(entity: Entity): void {
     this.entities.markEntry(entity);
-    if (this.ranked) this.ranked.push(entity, this.priority ? this.priority.sample(entity) : this.arrivals++);
-    else this.line.push(entity);
     this.length.publish(++this.size);
-    if (this.size === 1) this.offerFirst();
-    else if (this.ranked) this.improveOffer(this.ranked);
+  }
+
+  /** Notes the entity that is about to be offered, and returns it. */
+  offer(entity: Entity): Entity {
+    this.offeredSince = this.entities.enteredAt(entity);
+    return entity;
+  }
+
+  /** The entity on offer has been accepted. */
+  leave(): void {
+    this.waitTime.publish(this.context.now - this.offeredSince);
+    this.length.publish(--this.size);
+    if (this.capacity !== Number.POSITIVE_INFINITY) this.in.reportReady();
+  }
+}
+
+class FifoQueue implements Component {
+  private readonly room: WaitingRoom;
+  private readonly out: Output;
+  /** Those behind the entity on offer. */
+  private readonly line = new Ring();
+
+  constructor(context: ComponentContext, capacity: number) {
+    this.room = new WaitingRoom(context, capacity);
+    this.out = context.output("out");
+  }
+
+  start(): void {
+    this.room.open();
+  }
+
+  receive(entity: Entity): boolean {
+    const { room } = this;
+    if (room.isFull) return false;
+    room.enter(entity);
+    if (room.size === 1) this.out.send(room.offer(entity));
+    else this.line.push(entity);
+    return true;
+  }
+
+  delivered(): void {
+    const { room } = this;
+    room.leave();
+    if (room.size > 0) this.out.send(room.offer(this.line.shift()));
+  }
+}
+
+class RankedQueue implements Component {
+  private readonly room: WaitingRoom;
+  private readonly out: Output;
+  /** Those behind the entity on offer. */
+  private readonly line = new RankedLine();
+  private arrivals = 0;
+  private offered = NO_ENTITY;
+  private isOfferBlocked = false;
+
+  constructor(
+    private readonly context: ComponentContext,
+    capacity: number,
+    /** Without one, the newest goes first. */
+    private readonly priority: Value | undefined,
+  ) {
+    this.room = new WaitingRoom(context, capacity);
+    this.out = context.output("out");
+  }
+
+  start(): void {
+    this.room.open();
+  }
+
+  receive(entity: Entity): boolean {
+    if (this.room.isFull) return false;
+    this.line.push(entity, this.priority ? this.priority.sample(entity) : this.arrivals++);
+    this.room.enter(entity);
+    if (this.room.size === 1) this.out.send(this.offer(this.line.shift()));
+    else this.improveOffer();
     return true;
   }
 
   blocked(): void {
     this.isOfferBlocked = true;
-    if (this.ranked) this.improveOffer(this.ranked);
+    this.improveOffer();
   }
 
   delivered(): void {
-    this.waitTime.publish(this.context.now - this.offeredSince);
-    this.length.publish(--this.size);
-    if (this.isBounded) this.in.reportReady();
-    if (this.size > 0) this.offerFirst();
-  }
-
-  private offerFirst(): void {
-    this.setOffer(this.ranked ? this.ranked.shift() : this.line.shift());
-    this.out.send(this.offered);
+    this.room.leave();
+    if (this.room.size > 0) this.out.send(this.offer(this.line.shift()));
   }
 
   /** Lets an entity that ranks higher pass a blocked one. It inherits the turn, or other queues would starve this one. */
-  private improveOffer(ranked: RankedLine): void {
-    if (!this.isOfferBlocked || !ranked.outranksTaken) return;
+  private improveOffer(): void {
+    if (!this.isOfferBlocked || !this.line.outranksTaken) return;
     const passed = this.offered;
-    this.setOffer(ranked.exchange());
-    this.context.replaceTransfer(passed, this.offered);
+    this.context.replaceTransfer(passed, this.offer(this.line.exchange()));
   }
 
-  private setOffer(entity: Entity): void {
+  private offer(entity: Entity): Entity {
     this.offered = entity;
-    this.offeredSince = this.entities.enteredAt(entity);
     this.isOfferBlocked = false;
+    return this.room.offer(entity);
   }
 }

@@ -65,8 +65,8 @@ class Server implements Component {
   private inService = 0;
   /** 0 until the capacity is first evaluated. */
   private slots = 0;
-  /** Whether `slots` holds until the watch says otherwise, as it does when only parameters decide it. */
-  private isSettled = false;
+  /** False once `slots` holds until the watch says otherwise, as it does when only parameters decide it. */
+  private mustEvaluate = true;
 
   constructor(
     context: ComponentContext,
@@ -89,7 +89,7 @@ class Server implements Component {
   }
 
   receive(entity: Entity): boolean {
-    if (!this.isSettled) this.updateCapacity();
+    if (this.mustEvaluate) this.updateCapacity();
     if (this.inService >= this.slots) return false;
     this.inService++;
     this.timers.after(Math.max(this.serviceTime.sample(entity), 0), entity);
@@ -98,7 +98,7 @@ class Server implements Component {
   }
 
   timerFired(entity: Entity): void {
-    if (!this.isSettled) this.updateCapacity();
+    if (this.mustEvaluate) this.updateCapacity();
     this.inService--;
     this.out.send(entity);
     this.publishLoad();
@@ -109,14 +109,14 @@ class Server implements Component {
     this.held.publish(this.held.value + 1);
   }
 
-  delivered(_transfer: number, wasBlocked: boolean): void {
-    if (wasBlocked) this.held.publish(this.held.value - 1);
+  unblocked(): void {
+    this.held.publish(this.held.value - 1);
   }
 
   private updateCapacity(): void {
     const before = this.slots;
     this.slots = Math.max(Math.floor(this.capacity.sample()), 1);
-    this.isSettled = this.capacity.isSteady;
+    this.mustEvaluate = !this.capacity.isSteady;
     if (before === 0 || this.slots === before) return;
     this.publishLoad();
     if (this.slots > before) this.in.reportReady();
@@ -126,5 +126,6 @@ class Server implements Component {
     const { inService, slots } = this;
     this.busy.publish(inService);
     this.utilization.publish(inService < slots ? inService / slots : 1);
+    this.in.isClosed = inService >= slots && this.mustEvaluate === false;
   }
 }
