@@ -69,8 +69,8 @@ export class Entities {
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
   handOver(entity: Entity, holder: number): void {
-    if (this.custody[entity * CUSTODY_FIELDS + HOLDER] < 0) refuseForeignEntity("hand over");
-    this.custody[entity * CUSTODY_FIELDS + HOLDER] = holder;
+    if (this.holders[entity] < 0) refuseForeignEntity("hand over");
+    this.holders[entity] = holder;
   }
 
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. */

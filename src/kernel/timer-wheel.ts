@@ -107,7 +107,7 @@ export class TimerWheel {
     const { latest } = this;
     let before = latest !== undefined && latest.time === timer.time && latest.order < timer.order ? latest : head;
     let steps = 1;
-    for (let after = before.next; after !== undefined && after.precedes(timer); after = after.next) {
+    for (let after = before.next; after !== undefined && !timer.precedes(after); after = after.next) {
       if (++steps > LONGEST_WALK) {
         this.placeInOverflow(timer);
         return;
@@ -169,7 +169,10 @@ export class TimerWheel {
 /** About how many timers fall due per unit of time in the near future. */
 function densityOf(timers: readonly TimerRecord[], now: number): number {
   const size = Math.min(timers.length, SAMPLE_SIZE);
-  const delays = Float64Array.from({ length: size }, (_, index) => timers[Math.floor((index * timers.length) / size)].time - now).sort();
+  const delays = Float64Array.from(
+    { length: size },
+    (_, index) => timers[Math.floor((index * timers.length) / size)].time - now,
+  ).sort();
   const density = timers.length / 3 / delays[Math.floor(size / 3)];
   return Number.isFinite(density) ? density : 0;
 }

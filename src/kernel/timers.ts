@@ -37,7 +37,8 @@ export class Timers {
 
   /** Moves a pending timer to `time`, behind whatever is already due then. It keeps its handle and its token. */
   reschedule(timer: Timer, time: number): void {
-    if (!this.calendar.reschedule(this.owner, timer, time)) throw new Error("cannot reschedule a timer that is not pending");
+    if (!this.calendar.reschedule(this.owner, timer, time))
+      throw new Error("cannot reschedule a timer that is not pending");
   }
 }
 

@@ -57,7 +57,9 @@ export const queue = defineComponent(
     prepare({ discipline = "fifo", capacity = Number.POSITIVE_INFINITY, priority }, setup) {
       const rank = priority === undefined ? undefined : setup.expression(priority, "priority", setup.entityScope);
       return (context) =>
-        discipline === "fifo" ? new FifoQueue(context, capacity) : new RankedQueue(context, capacity, rank && context.value(rank));
+        discipline === "fifo"
+          ? new FifoQueue(context, capacity)
+          : new RankedQueue(context, capacity, rank && context.value(rank));
     },
   },
 );
