@@ -1,9 +1,10 @@
 import type { ViewSpec } from "../../document/types.ts";
 import { type Box, CHARACTER_WIDTH, type Point, type Size } from "../picture.ts";
 import { arrange, type Link } from "./arrange.ts";
+import { Floor } from "./floor.ts";
 import { boundsOf, boxAround, centreOf } from "./geometry.ts";
-import { type GraphEdge, type GraphNode, type ModelGraph, subgraph } from "./graph.ts";
-import { CLOUD, CLOUD_DISTANCE } from "./pipes.ts";
+import { type GraphEdge, type ModelGraph, subgraph } from "./graph.ts";
+import { Satellites } from "./satellites.ts";
 import { footprint, holdsName, SIZES } from "./shapes.ts";
 
 /** Where each component's outline is, and the points through which a connection must pass. */
@@ -16,24 +17,45 @@ export interface Layout {
 export const ELEMENT: Size = SIZES.card;
 const SECTION_GAP = 72;
 const MOST_SPREAD = 3;
+const SATELLITE_ROOM = 130;
 
-/** Stacks the views, each with the components that no earlier one has, and lays out the rest below them. */
+/**
+ * Stacks the views, each with the components that no earlier one has, and lays out the rest below them, except for
+ * those that find room beside the ones that they belong with.
+ */
 export async function layOut(graph: ModelGraph, views: readonly ViewSpec[]): Promise<Layout> {
   const whole: Layout = { boxes: new Map(), routes: new Map() };
-  let next: Point | undefined;
-  const append = ({ boxes, routes }: Layout): void => {
-    if (boxes.size === 0) return;
-    const extent = boundsOf([...boxes.values(), ...[...routes.values()].flat()]);
-    const corner = next ?? extent;
+  const append = (section: Layout): void => {
+    if (section.boxes.size === 0) return;
+    const [above, extent] = [extentOf(whole), extentOf(section)];
+    const corner = whole.boxes.size > 0 ? { x: above.x, y: above.y + above.height + SECTION_GAP } : extent;
     const moved = ({ x, y }: Point): Point => ({ x: x - extent.x + corner.x, y: y - extent.y + corner.y });
-    for (const [id, box] of boxes) whole.boxes.set(id, { ...box, ...moved(box) });
-    for (const [edge, points] of routes) whole.routes.set(edge, points.map(moved));
-    next = { x: corner.x, y: corner.y + extent.height + SECTION_GAP };
+    for (const [id, box] of section.boxes) whole.boxes.set(id, { ...box, ...moved(box) });
+    for (const [edge, points] of section.routes) whole.routes.set(edge, points.map(moved));
   };
   const unplaced = (): ModelGraph => subgraph(graph, (id) => !whole.boxes.has(id));
   for (const view of views) append(fromView(unplaced(), view));
-  append(await automatic(unplaced()));
+
+  const satellites = new Satellites(graph);
+  const waiting = satellites.find(whole.boxes);
+  const roomFor = (id: string): Size => {
+    const { width, height } = satellites.roomFor(id);
+    const hasCompany = satellites.neighboursOf(id, "dependency").some((other) => waiting.has(other));
+    return { width, height: height + (hasCompany ? SATELLITE_ROOM : 0) };
+  };
+  append(
+    await automatic(
+      subgraph(unplaced(), (id) => !waiting.has(id)),
+      roomFor,
+    ),
+  );
+  if (waiting.size > 0) satellites.settle(waiting, whole.boxes);
+  append(await automatic(unplaced(), (id) => satellites.roomFor(id)));
   return whole;
+}
+
+function extentOf({ boxes, routes }: Layout): Box {
+  return boundsOf([...boxes.values(), ...[...routes.values()].flat()]);
 }
 
 function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
@@ -43,11 +65,20 @@ function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
     const usual = SIZES[node.shape.form];
     const { width = 0, height = 0 } = holdsName(node.shape) ? element : {};
     const size = { width: Math.max(width, usual.width), height: Math.max(height, usual.height) };
-    return [{ id: element.ref, centre: centreOf({ ...ELEMENT, ...element }), size }];
+    const centre = centreOf({ ...ELEMENT, ...element });
+    return [{ id: element.ref, centre, size, room: footprint({ ...node, box: boxAround(centre, size) }) }];
   });
   const spread = spreadFor(placed);
   const spreadOut = ({ x, y }: Point): Point => ({ x: x * spread, y: y * spread });
-  const boxes = new Map(placed.map(({ id, centre, size }) => [id, boxAround(spreadOut(centre), size)]));
+  const boxes = new Map<string, Box>();
+  const floor = new Floor();
+  for (const { id, centre, size } of placed) {
+    const box = boxAround(spreadOut(centre), size);
+    // Tools leave what was never drawn in a heap at one point.
+    if (!floor.isFree(box)) continue;
+    floor.take(box);
+    boxes.set(id, box);
+  }
   const vertices = new Map((view.routes ?? []).map((route) => [route.ref, route.vertices]));
   const routes = new Map<GraphEdge, Point[]>();
   for (const edge of edges) {
@@ -57,14 +88,14 @@ function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
   return { boxes, routes };
 }
 
-/** A view that was drawn with smaller shapes than ours is enlarged, until neighbours have room for an arrow. */
-function spreadFor(placed: readonly { centre: Point; size: Size }[]): number {
+/** A view that was drawn with smaller shapes than ours is enlarged, until neighbours have room for their names. */
+function spreadFor(placed: readonly { centre: Point; room: Size }[]): number {
   const byRow = placed.toSorted((a, b) => a.centre.y - b.centre.y || a.centre.x - b.centre.x);
   let spread = 1;
   for (const [k, a] of byRow.entries()) {
     for (const b of byRow.slice(k + 1, k + 40)) {
-      const across = ((a.size.width + b.size.width) / 2 + 20) / Math.abs(a.centre.x - b.centre.x);
-      const down = ((a.size.height + b.size.height) / 2 + 20) / Math.abs(a.centre.y - b.centre.y);
+      const across = ((a.room.width + b.room.width) / 2 + 12) / Math.abs(a.centre.x - b.centre.x);
+      const down = ((a.room.height + b.room.height) / 2 + 20) / Math.abs(a.centre.y - b.centre.y);
       const needed = Math.min(across, down);
       if (needed <= MOST_SPREAD) spread = Math.max(spread, needed);
     }
@@ -72,12 +103,8 @@ function spreadFor(placed: readonly { centre: Point; size: Size }[]): number {
   return spread;
 }
 
-async function automatic(graph: ModelGraph): Promise<Layout> {
-  const pipes = new Map<string, number>();
-  for (const { from, to, kind } of graph.edges) {
-    if (kind === "pipe") for (const id of [from, to]) pipes.set(id, (pipes.get(id) ?? 0) + 1);
-  }
-  const sizes = new Map([...graph.nodes].map(([id, node]) => [id, roomFor(node, pipes.get(id) ?? 0)]));
+async function automatic(graph: ModelGraph, roomFor: (id: string) => Size): Promise<Layout> {
+  const sizes = new Map([...graph.nodes.keys()].map((id) => [id, roomFor(id)]));
   const links = linksOf(graph);
   const { centres, bends } = await arrange(sizes, [...links.values()]);
 
@@ -90,13 +117,6 @@ async function automatic(graph: ModelGraph): Promise<Layout> {
     if (edge.kind !== "dependency" && points.length > 1) layout.routes.set(edge, points);
   }
   return layout;
-}
-
-/** The room that a node needs around its centre. */
-function roomFor(node: GraphNode, pipes: number): Size {
-  const taken = footprint({ ...node, box: boxAround({ x: 0, y: 0 }, SIZES[node.shape.form]) });
-  const clouds = node.shape.form === "valve" && pipes < 2 ? 2 * CLOUD_DISTANCE + CLOUD.width : 0;
-  return { width: Math.max(taken.width, clouds), height: 2 * (taken.y + taken.height) };
 }
 
 /**

@@ -88,10 +88,12 @@ function routeLines(
   return edges.filter(({ kind }) => kind !== "pipe").map((edge) => ({ edge, route: routeOf(edge) }));
 }
 
-/** A line from below ends under a shape's name, rather than striking it through. */
+/** A line from the side that has a shape's name ends at the name, rather than striking it through. */
 function outlineFacing(node: PlacedNode, other: PlacedNode): Box {
   const [here, there] = [centreOf(node.box), centreOf(other.box)];
-  return !node.upright && there.y - here.y > 0.7 * Math.abs(there.x - here.x) ? footprint(node) : node.box;
+  const [down, right] = [there.y - here.y, there.x - here.x];
+  const facesName = node.upright ? right > 0.7 * Math.abs(down) : down > 0.7 * Math.abs(right);
+  return facesName ? footprint(node) : node.box;
 }
 
 function drawLine({ kind }: GraphEdge, route: readonly Point[]): Content {

@@ -131,7 +131,9 @@ function lineLength(width: number): number {
 function wrap(name: string, width: number): string[] {
   const length = lineLength(width);
   if (name.length <= length) return [name];
-  const breaks = [...name.slice(0, length + 1).matchAll(/(?= )|(?<=[_-])(?=.)|(?<=[a-z])(?=[A-Z])/g)];
-  const cut = breaks.at(-1)?.index || length;
+  const breaks = [...name.slice(0, length + 1).matchAll(/(?= )|(?<=[._-])(?=.)|(?<=[a-z])(?=[A-Z])/g)];
+  const bracket = name.search(/ ?[[(]/);
+  const keepsBracket = bracket > 0 && bracket <= length && name.length - bracket <= length;
+  const cut = keepsBracket ? bracket : breaks.at(-1)?.index || length;
   return [name.slice(0, cut), shorten(name.slice(cut).trim(), length)];
 }

@@ -43,7 +43,8 @@ export async function drawStatechart(chart: Statechart, title: string, tone?: nu
       route = loopRoute(from);
       at = { x: centreOf(from).x, y: from.y - 28 - earlier * LOOP_STEP };
     }
-    const labelAt = { x: at.x, y: at.y - 11 };
+    const sags = from !== to && at.y > (route[0].y + route[route.length - 1].y) / 2 + 1;
+    const labelAt = { x: at.x, y: at.y + (sags ? 11 : -11) };
     taken.push(boundsOf(route), boxAround(labelAt, link.label));
     return titled(link.words, [drawArrow(route), legible(shorten(link.words, LONGEST_LABEL), labelAt, "caption")]);
   });
