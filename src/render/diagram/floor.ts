@@ -11,7 +11,7 @@ const MOST_MARKS_ON_A_LINE = 60;
 const OFFSETS: readonly Point[] = Array.from({ length: (2 * REACH + 1) ** 2 }, (_, k) => ({
   x: STEP * ((k % (2 * REACH + 1)) - REACH),
   y: STEP * (REACH - Math.floor(k / (2 * REACH + 1))),
-})).sort((a, b) => distance(a, { x: 0, y: STEP / 2 }) - distance(b, { x: 0, y: STEP / 2 }));
+})).sort((a, b) => distance(a, { x: 0, y: 1 }) - distance(b, { x: 0, y: 1 }));
 
 /** What part of a drawing is taken. */
 export class Floor {
