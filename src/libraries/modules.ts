@@ -5,7 +5,7 @@ import { type Library, libraryOfDefinition } from "../prepare/library.ts";
 import { checkLibraries, isLibrary, libraryError, readDefinition } from "./check.ts";
 
 /** What is plainly meant as a file, and so is never looked for among packages. */
-const FILE_NAME = /^[./\\]|:|^[^/]*\.(json|[cm]?[jt]s)$/;
+const FILE_NAME = /^[./\\]|:|^[^/]*\.(json|[cm]?[jt]s)$/i;
 
 /**
  * Loads the libraries that the user named, each by a path or a package name, both from the working folder. Each is a
@@ -24,7 +24,7 @@ async function loadLibrary(name: string): Promise<Library> {
   let content: string | Record<string, unknown>;
   try {
     const file = await findFile(name);
-    content = file.endsWith(".json") ? readFileSync(file, "utf8") : await import(pathToFileURL(file).href);
+    content = /\.json$/i.test(file) ? readFileSync(file, "utf8") : await import(pathToFileURL(file).href);
   } catch (cause) {
     const message = `cannot load this library: ${cause instanceof Error ? cause.message : cause}`;
     throw libraryError(name, "library-load", message, fixFor(cause));

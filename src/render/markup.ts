@@ -18,7 +18,7 @@ export function markup(parts: TemplateStringsArray, ...contents: Content[]): Mar
 }
 
 function sourceOf(content: Content): string {
-  if (typeof content === "number") return String(Number(content.toFixed(1)));
+  if (typeof content === "number") return String(Math.round(content * 10) / 10);
   if (typeof content === "string") {
     // XML has no way to write most control characters, or half a surrogate pair.
     const legal = content.replace(/[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, "\ufffd");
