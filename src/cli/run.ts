@@ -38,8 +38,7 @@ export async function run(file: string, options: RunOptions): Promise<void> {
   const objective = objectiveOf(request.experiment.spec, options);
   const filter = eventFilterOf(model, options);
   const runner = new Runner(await executorOf(options));
-  // By now every parameter has been given a value.
-  for (const warning of model.warnings) if (warning.code !== "parameter.unset") console.error(formatProblem(warning));
+  for (const warning of model.warningsFor(request.experiment)) console.error(formatProblem(warning));
 
   const stored = out === undefined ? undefined : await import("./report.ts");
   const flags = [...precisionFlags(options), ...modelFlags(options)];

@@ -1,4 +1,5 @@
 import { checkDocument, checkExperiment } from "../document/check.ts";
+import { stepsOf } from "../document/json.ts";
 import { defaultLimits, type Limits } from "../document/limits.ts";
 import { DocumentError, type Problem, Problems } from "../document/problems.ts";
 import { readDocument } from "../document/read.ts";
@@ -11,7 +12,7 @@ import { type Library, typesOf } from "./library.ts";
 import { type Observation, planObservation } from "./outputs.ts";
 import { planModel } from "./plan.ts";
 import { ModelSetup } from "./setup.ts";
-import { warnOfSlips } from "./slips.ts";
+import { warnOfLongWarmup, warnOfSlips } from "./slips.ts";
 
 export interface LoadOptions {
   /** The name to show beside a problem's line and column. */
@@ -60,6 +61,19 @@ export class Model {
     // These come from the overrides, which have no place in the file.
     if (problems.hasErrors) throw new DocumentError(problems.list.filter(({ severity }) => severity === "error"));
     return new Experiment(this, spec, structuredClone(overrides), this.observations[index]);
+  }
+
+  /** The warnings that bear on one experiment, as its overrides leave it. */
+  warningsFor({ name, spec }: Experiment): Problem[] {
+    const index = this.document.experiments?.findIndex((each) => each.name === name) ?? 0;
+    const standing = this.warnings.filter(({ code, pointer }) => {
+      const [section, place] = stepsOf(pointer);
+      const isSettledByOverrides = code === "parameter-unset" || code === "long-warmup";
+      return !isSettledByOverrides && (section !== "experiments" || Number(place) === index);
+    });
+    const problems = new Problems();
+    warnOfLongWarmup(spec, index, problems);
+    return [...standing, ...this.locate(problems.list)];
   }
 
   private checkRunnable(problems: Problems): void {

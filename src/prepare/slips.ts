@@ -1,4 +1,5 @@
-import { marksOf } from "../document/types.ts";
+import type { Problems } from "../document/problems.ts";
+import { type ExperimentSpec, marksOf } from "../document/types.ts";
 import { counted, quoted } from "../document/wording.ts";
 import type { ComponentSetup, ModelSetup } from "./setup.ts";
 
@@ -68,15 +69,17 @@ function entityPorts({ type }: ComponentSetup, way: "in" | "out"): string[] {
 }
 
 function warnOfEmptyExperiments({ document, problems }: ModelSetup): void {
-  document.experiments?.forEach(({ name, duration, warmup = 0, outputs = [] }, index) => {
-    if (outputs.length === 0) {
-      const fix = 'add `outputs`, such as [{ "path": "line.length", "records": [{ "type": "summary" }] }]';
-      problems.warn("no-outputs", ["experiments", index], `experiment ${quoted(name)} records nothing`, fix);
-    }
-    if (warmup >= duration) {
-      const message = `the warm-up of ${warmup} leaves nothing to record of a run that ends at ${duration}`;
-      const fix = `\`duration\` includes the warm-up: to record for ${duration}, make it ${warmup + duration}`;
-      problems.warn("long-warmup", ["experiments", index, "warmup"], message, fix);
-    }
+  document.experiments?.forEach((experiment, index) => {
+    warnOfLongWarmup(experiment, index, problems);
+    if (experiment.outputs?.length) return;
+    const fix = 'add `outputs`, such as [{ "path": "line.length", "records": [{ "type": "summary" }] }]';
+    problems.warn("no-outputs", ["experiments", index], `experiment ${quoted(experiment.name)} records nothing`, fix);
   });
+}
+
+export function warnOfLongWarmup({ duration, warmup = 0 }: ExperimentSpec, index: number, problems: Problems): void {
+  if (warmup < duration) return;
+  const message = `the warm-up of ${warmup} leaves nothing to record of a run that ends at ${duration}`;
+  const fix = `\`duration\` includes the warm-up: to record for ${duration}, make it ${warmup + duration}`;
+  problems.warn("long-warmup", ["experiments", index, "warmup"], message, fix);
 }

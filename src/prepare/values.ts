@@ -23,6 +23,7 @@ export class ValueResolver {
 
   /** A value of any type. */
   value(spec: ValueSpec, path: Path, scope: Scope): ValuePlan {
+    if (spec === undefined) throw new Error(`there is no value at \`${path.at(-1)}\`, and no default was given for it`);
     if (typeof spec !== "object") return { kind: "literal", value: spec };
     if ("dist" in spec) return this.distribution(spec, path, scope);
     if ("expr" in spec) return this.expression(spec.expr, [...path, "expr"], scope);

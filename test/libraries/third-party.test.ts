@@ -96,6 +96,7 @@ describe("a fault in a library's code is one problem, at the component", () => {
     ["prepare", {}, { prepare: fail }, "preparing `x` (test.thing) failed: oops"],
     ["state", {}, { state: fail }, "declaring `x` (test.thing) failed: oops"],
     ["attributes", {}, { attributes: fail }, "declaring `x` (test.thing) failed: oops"],
+    ["an absent param", {}, { prepare: (params, setup) => setup.number(params.size, "size") }, "no value at `size`"],
     ["no factory", {}, { prepare: () => ({}) }, "must return a function"],
     ["no equation", { metadata: { osdl: { computedState: ["value"] } } }, {}, "gives it no equation"],
   ])("%s", (_, definition, behaviour, message) => {

@@ -69,3 +69,13 @@ test("an experiment that can record nothing is pointed out", () => {
   ]);
   expect(warningsOf({ experiment: { outputs: [] } })).toEqual([expect.stringMatching("^no-outputs /experiments/0")]);
 });
+
+test("a run is warned of its own experiment alone, as its overrides leave it", () => {
+  const document = documentOf(line, ["source > sink"], { warmup: 50, outputs: [final("sink.count")] });
+  document.experiments.push({ name: "bare", duration: 1 });
+  const { model } = inspectModel(document);
+  const codesFor = (name, overrides?) => model.warningsFor(model.experiment(name, overrides)).map(({ code }) => code);
+  expect(codesFor("main")).toEqual([]);
+  expect(codesFor("main", { duration: 50 })).toEqual(["long-warmup"]);
+  expect(codesFor("bare")).toEqual(["no-outputs"]);
+});
