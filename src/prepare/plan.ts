@@ -12,6 +12,10 @@ const NO_PARAMS = Object.freeze({});
 /** Prepares every declared component and library. The plan is whole only if no error has been reported. */
 export function planModel(model: ModelSetup, libraries: readonly Library[]): ModelPlan {
   const { document, symbols, problems } = model;
+  const types = new Set([...model.components.values()].map(({ type }) => type));
+  const used = libraries.filter((library) => library.types.some((type) => types.has(type)));
+  for (const { namespace, declare } of used)
+    attempt(problems, ["model"], `preparing \`${namespace}\``, () => declare?.(model));
   const factories = new Map<ComponentSetup, ComponentFactory | undefined>();
   document.model.components.forEach((spec, index) => {
     const setup = model.components.get(spec?.id);
@@ -21,13 +25,10 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
   });
   const equationInputs = new Map([...model.equations].map(([slot, equation]) => [slot, inputsOf(equation).slots]));
   orderByDependency(model, equationInputs, "equations");
-  const used = new Set([...model.components.values()].map(({ type }) => type));
-  const extensions = libraries
-    .filter(({ types }) => types.some((type) => used.has(type)))
-    .flatMap(
-      ({ namespace, prepare }) =>
-        attempt(problems, ["model"], `preparing \`${namespace}\``, () => prepare?.(model)) ?? [],
-    );
+  const extensions = used.flatMap(
+    ({ namespace, prepare }) =>
+      attempt(problems, ["model"], `preparing \`${namespace}\``, () => prepare?.(model)) ?? [],
+  );
   if (!problems.hasErrors) checkEquations(model);
   for (const connection of model.connections) warnOfUnreadParams(model, connection);
 

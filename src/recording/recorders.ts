@@ -5,7 +5,7 @@ import type { StateCell, StateObserver } from "../kernel/state.ts";
 import type { TimeGrid } from "../numerics/grid.ts";
 import { Series } from "./series.ts";
 import type { Figures } from "./statistics.ts";
-import { Summary, Tally } from "./summary.ts";
+import { Exposure, Summary, Tally } from "./summary.ts";
 
 /** One output of an experiment, resolved. */
 export interface OutputPlan {
@@ -70,7 +70,9 @@ class OutputRecorder implements StateObserver {
   ) {
     const { statistics } = plan;
     this.cell = kernel.state.cells[plan.slot];
-    this.summary = statistics && new Summary(statistics, kernel.state.values);
+    const { values } = kernel.state;
+    const weight = kernel.state.find(this.cell.plan.weightedBy ?? "");
+    this.summary = statistics && new Summary(statistics, values, weight && new Exposure(weight, values));
     this.tally = statistics && this.cell.plan.perEntity ? new Tally(statistics) : undefined;
     this.series = plan.series && new Series(plan.key, kernel);
     this.changeSeries = plan.series === "onChange" ? this.series : undefined;

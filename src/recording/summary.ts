@@ -3,7 +3,32 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
 import { type Figures, Statistics } from "./statistics.ts";
 
-/** Statistics of a state variable over time. */
+/** A clock that runs as fast as some state is large: staffed time, say, where that state is the staff. */
+export class Exposure implements StateObserver {
+  private before = 0;
+  private since = 0;
+  private weight: number;
+
+  constructor(
+    cell: StateCell,
+    private readonly values: Float64Array,
+  ) {
+    this.weight = cell.value || 0;
+    cell.observeChanges(this);
+  }
+
+  get now(): number {
+    return this.before + this.weight * (this.values[TIME_SLOT] - this.since);
+  }
+
+  observe(cell: StateCell): void {
+    this.before = this.now;
+    this.since = this.values[TIME_SLOT];
+    this.weight = cell.value;
+  }
+}
+
+/** Statistics of a state variable over time, or over an exposure. */
 export class Summary implements StateObserver {
   private readonly statistics: Statistics;
   private firstTime = Number.NaN;
@@ -12,13 +37,13 @@ export class Summary implements StateObserver {
   constructor(
     wanted: readonly Statistic[],
     private readonly values: Float64Array,
+    private readonly exposure?: Exposure,
   ) {
     this.statistics = new Statistics([...wanted, "last", "count"]);
   }
 
   observe(cell: StateCell): void {
-    const { statistics } = this;
-    const now = this.values[TIME_SLOT];
+    const { statistics, now } = this;
     if (statistics.count > 0) statistics.weighLast(now - this.lastTime);
     else this.firstTime = now;
     this.lastTime = now;
@@ -27,9 +52,13 @@ export class Summary implements StateObserver {
 
   /** Call once, at the end of the run. */
   close(): Figures {
-    const now = this.values[TIME_SLOT];
+    const { now } = this;
     if (this.statistics.count > 0) this.statistics.weighLast(now - this.lastTime);
     return this.statistics.figures(now - this.firstTime);
+  }
+
+  private get now(): number {
+    return this.exposure ? this.exposure.now : this.values[TIME_SLOT];
   }
 }
 

@@ -1,14 +1,57 @@
 import { defineLibrary } from "../../prepare/library.ts";
+import { source } from "./arrivals/source.ts";
 import { formula } from "./data/formula.ts";
 import { mathFunction } from "./data/function.ts";
 import { pipeline } from "./data/pipeline.ts";
 import { table } from "./data/table.ts";
 import { variable } from "./data/variable.ts";
+import { Drift } from "./drift.ts";
+import { declareFacts, Facts } from "./entities/facts.ts";
+import { assign } from "./flow/assign.ts";
+import { batch } from "./flow/batch.ts";
+import { branch } from "./flow/branch.ts";
+import { join } from "./flow/join.ts";
+import { sink } from "./flow/sink.ts";
+import { split } from "./flow/split.ts";
+import { tally } from "./flow/tally.ts";
+import { unbatch } from "./flow/unbatch.ts";
+import { delay } from "./resources/delay.ts";
+import { release } from "./resources/release.ts";
+import { resource } from "./resources/resource.ts";
+import { seize } from "./resources/seize.ts";
+import { gate } from "./waiting/gate.ts";
+import { station } from "./waiting/station.ts";
 
 export const ops = defineLibrary({
   namespace: "ops",
   name: "Operations",
   version: "0.1.0",
   description: "What real studies need beyond the standard's libraries: stations, resources, arrivals and data.",
-  components: [variable, formula, table, mathFunction, pipeline],
+  components: [
+    source,
+    station,
+    sink,
+    resource,
+    seize,
+    delay,
+    release,
+    assign,
+    tally,
+    branch,
+    gate,
+    batch,
+    unbatch,
+    split,
+    join,
+    variable,
+    formula,
+    table,
+    mathFunction,
+    pipeline,
+  ],
+  declare: declareFacts,
+  prepare(model) {
+    model.shared(Drift).report();
+    return (kernel) => kernel.shared(Facts);
+  },
 });

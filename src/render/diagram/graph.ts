@@ -104,11 +104,15 @@ function pathOwners(text: string): string[] {
   }
 }
 
-/** A value and all that is nested in it. */
+/** A value and all that is nested in it, keys included. */
 function membersOf(value: unknown, found: unknown[] = []): unknown[] {
   found.push(value);
   if (typeof value !== "object" || value === null) return found;
-  for (const [key, member] of Object.entries(value)) if (!NOT_READ.has(key)) membersOf(member, found);
+  for (const [key, member] of Object.entries(value)) {
+    if (NOT_READ.has(key)) continue;
+    found.push(key);
+    membersOf(member, found);
+  }
   return found;
 }
 

@@ -1,0 +1,98 @@
+import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Value } from "../../../kernel/value.ts";
+import type { ValuePlan } from "../../../kernel/value-plan.ts";
+import type { Stream } from "../../../random/stream.ts";
+import type { Piecewise } from "../data/piecewise.ts";
+import type { TablePlan } from "../data/table-plan.ts";
+import type { Schedule } from "./schedules.ts";
+
+/**
+ * A Poisson process whose rate changes. An arrival comes when the rate, integrated since the last one, reaches a unit
+ * exponential. The rate is a straight line from one change to the next, so the integral is exact.
+ */
+export class Poisson implements Schedule {
+  private readonly table: (() => Piecewise) | undefined;
+  private readonly factor: Value;
+  private readonly stream: Stream;
+  /** What the integral still lacks, as of `since`. */
+  private lack = 0;
+  private since = 0;
+  /** The rate at `since`, its slope, and the time until which that line holds. */
+  private rate = 0;
+  private slope = 0;
+  private end = 0;
+  private timer: Timer = NO_TIMER;
+  private isArrivalNext = false;
+  private isRunning = false;
+
+  constructor(
+    private readonly context: ComponentContext,
+    factor: ValuePlan,
+    table: TablePlan | undefined,
+  ) {
+    const changed = (): void => this.changed();
+    this.factor = context.value(factor);
+    this.table = table?.bind(context, changed);
+    this.stream = context.stream;
+    context.watch(factor, changed);
+  }
+
+  begin(): void {
+    this.isRunning = true;
+    this.lack = this.stream.exponential();
+    this.advance();
+  }
+
+  isArrival(): boolean {
+    return this.isArrivalNext;
+  }
+
+  advance(): void {
+    this.integrate();
+    if (this.isArrivalNext) this.lack = this.stream.exponential();
+    if (this.since >= this.end) this.readRate();
+    this.setTimer();
+  }
+
+  stop(): void {
+    this.isRunning = false;
+  }
+
+  private changed(): void {
+    if (!this.isRunning) return;
+    this.context.timers.cancel(this.timer);
+    this.integrate();
+    this.readRate();
+    this.setTimer();
+  }
+
+  private integrate(): void {
+    const { now } = this.context;
+    const elapsed = now - this.since;
+    this.lack = Math.max(this.lack - (this.rate + (this.slope * elapsed) / 2) * elapsed, 0);
+    this.rate += this.slope * elapsed;
+    this.since = now;
+  }
+
+  private readRate(): void {
+    const { since } = this;
+    const factor = this.factor.sample();
+    const table = this.table?.();
+    this.rate = factor * (table?.at(since) ?? 1);
+    this.end = table?.nextPointAfter(since) ?? Number.POSITIVE_INFINITY;
+    const middle = (since + this.end) / 2;
+    const isSloped = table && middle > since && middle < this.end;
+    this.slope = isSloped ? (factor * table.at(middle) - this.rate) / (middle - since) : 0;
+    if (this.rate < 0) throw new Error(`the arrival rate is ${this.rate}, which is negative`);
+  }
+
+  private setTimer(): void {
+    const { rate, slope, lack, end } = this;
+    // This root of the quadratic loses no digits when the slope is small. It is NaN if the line never gets there.
+    const wait = slope === 0 ? lack / rate : (2 * lack) / (rate + Math.sqrt(rate * rate + 2 * slope * lack));
+    this.isArrivalNext = wait >= 0 && this.since + wait < end;
+    const time = this.isArrivalNext ? this.since + wait : end;
+    this.timer = Number.isFinite(time) ? this.context.timers.at(time) : NO_TIMER;
+  }
+}

@@ -1,0 +1,183 @@
+import { closed, ref, Type } from "../../../document/schema.ts";
+import type { AttributeTable } from "../../../kernel/attributes.ts";
+import type { Component } from "../../../kernel/component.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { Kernel } from "../../../kernel/kernel.ts";
+import type { RoutePlan } from "../../../kernel/plan.ts";
+import type { Output } from "../../../kernel/ports.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Value } from "../../../kernel/value.ts";
+import type { ValuePlan } from "../../../kernel/value-plan.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { exit } from "../../common/ports.ts";
+import { type Assigner, assignmentsParam, attributesAssigned, prepareAssignments } from "../entities/assignments.ts";
+import { Instant } from "../flow/instant.ts";
+import { Departure, type Keeper, Outbox } from "../flow/outbox.ts";
+import { checkedAmount, prepareAmount } from "../params.ts";
+import type { Schedule } from "./schedules.ts";
+import { prepareSchedule, type ScheduleFactory, timingParams } from "./timing.ts";
+
+export const source = defineComponent(
+  {
+    name: "source",
+    label: "Arrivals",
+    category: "Operations",
+    description:
+      "Makes entities: after gaps, at a rate that may vary, or to a timetable. An arrival that finds no room is lost, and the next comes regardless.",
+    ports: [
+      exit,
+      { id: "lost", direction: "out", description: "If connected, lost arrivals go here instead of vanishing." },
+    ],
+    params: closed({
+      ...timingParams,
+      batchSize: Type.Optional(ref("numericValue", { default: 1, description: "How many entities come at a time." })),
+      limit: Type.Optional(ref("scalarValue", { description: "How many entities to make; by default, no end." })),
+      attributes: Type.Optional(assignmentsParam("The attributes of each entity, assigned in the order written.")),
+      entityType: Type.Optional(Type.String({ description: "The type of its entities; by default, its own id." })),
+    }),
+    state: [
+      { id: "count", type: "integer", description: "Entities made." },
+      { id: "inside", type: "integer", description: "Those that are still in the model." },
+      { id: "lost", type: "integer", description: "Those that found no room." },
+      { id: "lostShare", type: "number", description: "1 for an entity that found no room, else 0." },
+    ],
+    emits: [
+      { event: "entity.created", description: "For each arrival." },
+      { event: "entity.disposed", description: "For each lost arrival, unless `lost` is connected." },
+    ],
+    metadata: {
+      osdl: { shape: "source", requiredPorts: ["out"], perEntityState: ["lostShare"], zeroUntilPublished: true },
+    },
+  },
+  {
+    attributes: ({ attributes }) => [ORIGIN, ...attributesAssigned(attributes)],
+    prepare(params, setup) {
+      const plan: SourcePlan = {
+        createSchedule: prepareSchedule(params, setup),
+        createAssigner: prepareAssignments(params.attributes ?? {}, "attributes", setup),
+        batchSize: prepareAmount(params.batchSize ?? 1, "batchSize", 0, setup),
+        limit: params.limit === undefined ? undefined : prepareAmount(params.limit, "limit", 0, setup),
+        entityType: params.entityType ?? setup.id,
+      };
+      return (context) => new Source(context, plan);
+    },
+  },
+);
+
+interface SourcePlan {
+  readonly createSchedule: ScheduleFactory;
+  readonly createAssigner: (context: ComponentContext) => Assigner;
+  readonly batchSize: ValuePlan;
+  readonly limit: ValuePlan | undefined;
+  readonly entityType: string;
+}
+
+/** The column that holds the slot of the `inside` that counts an entity. No document can name it. */
+const ORIGIN = "(origin)";
+
+/** Counts entities in and out of the model, for the sources that made them. */
+class Origins {
+  private readonly attributes: AttributeTable;
+  private readonly column: number;
+
+  constructor({ plan, entities, state }: Kernel) {
+    this.attributes = entities.attributes;
+    this.column = plan.attributes.get(ORIGIN) as number;
+    entities.onDisposal((entity) => {
+      const slot = this.attributes.number(entity, this.column) | 0;
+      if (slot > 0) state.cells[slot].publish(state.cells[slot].value - 1);
+    });
+  }
+
+  countIn(entity: Entity, inside: StateCell): void {
+    this.attributes.setNumber(entity, this.column, inside.slot);
+    inside.publish(inside.value + 1);
+  }
+}
+
+class Source implements Component, Keeper {
+  private readonly schedule: Schedule;
+  private readonly assignTo: Assigner;
+  private readonly batchSize: Value;
+  private readonly out: Output;
+  private readonly diversion: Output | undefined;
+  private readonly outbox: Outbox;
+  private readonly origins: Origins;
+  private readonly count: StateCell;
+  private readonly inside: StateCell;
+  private readonly lost: StateCell;
+  private readonly lostShare: StateCell;
+  private limit = Number.POSITIVE_INFINITY;
+
+  constructor(
+    private readonly context: ComponentContext,
+    private readonly plan: SourcePlan,
+  ) {
+    this.schedule = plan.createSchedule(context);
+    this.assignTo = plan.createAssigner(context);
+    this.batchSize = context.independentValue(plan.batchSize, "batchSize");
+    this.out = context.output("out");
+    this.diversion = context.outputs("lost").at(0);
+    this.outbox = new Outbox(context);
+    this.origins = context.kernel.shared(Origins);
+    this.count = context.state("count");
+    this.inside = context.state("inside");
+    this.lost = context.state("lost");
+    this.lostShare = context.state("lostShare");
+    context.hook({ afterStart: () => this.begin() });
+  }
+
+  start(): void {
+    for (const cell of [this.count, this.inside, this.lost]) cell.publish(0);
+  }
+
+  timerFired(): void {
+    const { schedule, count } = this;
+    if (schedule.isArrival()) {
+      const size = checkedAmount(this.batchSize.sample(), "the size of a batch", 0);
+      for (let made = 0; made < size && count.value < this.limit; made++) this.arrive();
+    }
+    if (count.value < this.limit) schedule.advance();
+    else schedule.stop?.();
+  }
+
+  delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
+    this.outbox.delivered(transfer, wasBlocked, route);
+  }
+
+  blocked(transfer: number): void {
+    this.outbox.blocked(transfer);
+  }
+
+  left(): void {
+    this.lostShare.publish(0);
+  }
+
+  stalled(departure: Departure): void {
+    this.context.kernel.shared(Instant).lastOfAll(this.context.index, () => this.loseIfBlocked(departure));
+  }
+
+  private begin(): void {
+    const { limit } = this.plan;
+    if (limit) this.limit = checkedAmount(this.context.value(limit).sample(), "the limit", 0);
+    if (this.limit > 0) this.schedule.begin();
+  }
+
+  private arrive(): void {
+    const entity = this.context.createEntity(this.plan.entityType);
+    this.count.publish(this.count.value + 1);
+    this.origins.countIn(entity, this.inside);
+    this.assignTo(entity);
+    this.outbox.send(this.out, entity, new Departure(this, 0));
+  }
+
+  private loseIfBlocked(departure: Departure): void {
+    if (!departure.blockedIn) return;
+    departure.blockedIn.recall(departure, this.context.index);
+    this.lost.publish(this.lost.value + 1);
+    this.lostShare.publish(1);
+    if (this.diversion) this.outbox.send(this.diversion, departure.entity);
+    else this.context.disposeEntity(departure.entity);
+  }
+}

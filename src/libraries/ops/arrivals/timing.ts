@@ -1,0 +1,91 @@
+import { choice, closed, ref, type Static, Type } from "../../../document/schema.ts";
+import type { ScalarValue } from "../../../document/types.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { ComponentSetup, Place } from "../../../prepare/setup.ts";
+import { TablePlan, tableParams } from "../data/table-plan.ts";
+import { Drift } from "../drift.ts";
+import { refuseTogether, refuseWithout } from "../params.ts";
+import { Poisson } from "./poisson.ts";
+import { Gaps, type Schedule, Timetable, timetableFault } from "./schedules.ts";
+
+export const timingParams = {
+  interarrival: Type.Optional(
+    ref("numericValue", { description: "The gap between arrivals. A negative one counts as 0." }),
+  ),
+  firstAt: Type.Optional(
+    ref("numericValue", { description: "With `interarrival`: when the first comes; by default, after one gap." }),
+  ),
+  rate: Type.Optional(
+    ref("scalarValue", {
+      description:
+        "Poisson arrivals, this many per unit of time. It is followed as it changes, and scales `rateTable`.",
+    }),
+  ),
+  rateTable: Type.Optional(
+    closed(
+      {
+        ...tableParams,
+        interpolation: Type.Optional(
+          choice(["step", "linear"], {
+            default: "step",
+            description: "`step` holds each rate until the next time; `linear` joins the points.",
+          }),
+        ),
+      },
+      { description: "Poisson arrivals at a rate that varies: points [time, rate]." },
+    ),
+  ),
+  times: Type.Optional(
+    Type.Array(ref("scalarValue"), { minItems: 1, description: "A timetable: the time of each arrival, in order." }),
+  ),
+  period: Type.Optional(ref("scalarValue", { description: "With `times`: the timetable recurs at this interval." })),
+};
+
+type Timing = Static<ReturnType<typeof closed<typeof timingParams>>>;
+export type ScheduleFactory = (context: ComponentContext) => Schedule;
+
+export function prepareSchedule(timing: Timing, setup: ComponentSetup): ScheduleFactory {
+  const { interarrival, firstAt, rate, rateTable, times } = timing;
+  refuseTogether(timing, ["interarrival", rateTable ? "rateTable" : "rate", "times"], setup);
+  refuseWithout(timing, "firstAt", "interarrival", setup);
+  refuseWithout(timing, "period", "times", setup);
+  if (times) return prepareTimetable(times, timing.period, setup);
+  if (interarrival !== undefined) {
+    const gap = setup.number(interarrival, "interarrival");
+    const first = firstAt === undefined ? gap : setup.number(firstAt, "firstAt");
+    return (context) => new Gaps(context.timers, context.value(gap), context.value(first));
+  }
+  if (rate === undefined && !rateTable) {
+    const fix = "give `interarrival`, `rate`, `rateTable` or `times`";
+    setup.error("missing-param", [], `\`${setup.id}\` does not say when entities arrive`, fix);
+  }
+  return preparePoisson(timing, setup);
+}
+
+function preparePoisson({ rate = 1, rateTable }: Timing, setup: ComponentSetup): ScheduleFactory {
+  const refuseNegative = (value: ScalarValue, place: Place): void => {
+    if (typeof value === "number" && value < 0) setup.error("invalid-amount", place, `the rate ${value} is negative`);
+  };
+  refuseNegative(rate, "rate");
+  for (const [point, [, y]] of rateTable?.points.entries() ?? []) refuseNegative(y, ["rateTable", "points", point, 1]);
+  const factor = setup.number(rate, "rate");
+  const shape = { interpolation: rateTable?.interpolation ?? "step" };
+  const table = rateTable && new TablePlan(rateTable, shape, setup, ["rateTable"]);
+  setup.model.shared(Drift).check(factor, "rate", "give its course in `rateTable`, which is exact", setup);
+  return (context) => new Poisson(context, factor, table);
+}
+
+function prepareTimetable(
+  times: ScalarValue[],
+  period: ScalarValue | undefined,
+  setup: ComponentSetup,
+): ScheduleFactory {
+  const literal = (value: ScalarValue): number => (typeof value === "number" ? value : Number.NaN);
+  const fault = timetableFault(times.map(literal), period === undefined ? undefined : literal(period));
+  if (fault?.point === times.length) setup.error("table-period", "period", fault.message);
+  else if (fault)
+    setup.error("unsorted-table", ["times", fault.point], fault.message, "list the times in order, from 0");
+  const entries = times.map((time, index) => setup.number(time, ["times", index]));
+  const recurrence = period === undefined ? undefined : setup.number(period, "period");
+  return (context) => new Timetable(context, entries, recurrence);
+}

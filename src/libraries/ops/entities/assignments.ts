@@ -1,0 +1,79 @@
+import type { TUnsafe } from "typebox/type";
+import type { Path } from "../../../document/problems.ts";
+import { dictionary, ref, Type } from "../../../document/schema.ts";
+import { patterns } from "../../../document/schemas/names.ts";
+import type { ValueSpec } from "../../../document/types.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
+
+type Specs = Readonly<Record<string, ValueSpec>>;
+
+/** Makes a component's assignments, in order, for one entity. */
+export type Assigner = (entity: Entity) => void;
+
+/** An expression takes these names for constants. */
+const CONSTANTS = ["true", "false", "pi", "e"];
+
+export function assignmentsParam(description: string): TUnsafe<Record<string, ValueSpec>> {
+  const value = Type.Unsafe<ValueSpec>(Type.Union([Type.Boolean(), ref("numericValue")]));
+  return dictionary(value, { propertyNames: { pattern: patterns.nameOrPath }, description });
+}
+
+/** A bare name is an attribute, and a dotted one is state. */
+export function attributesAssigned(specs: Specs = {}): string[] {
+  return Object.keys(specs).filter((target) => !target.includes("."));
+}
+
+export function prepareAssignments(
+  specs: Specs,
+  param: string,
+  setup: ComponentSetup,
+): (context: ComponentContext) => Assigner {
+  const plans = Object.entries(specs).map(([target, spec]) => ({
+    target,
+    plan: setup.number(spec, [param, target], setup.entityScope),
+    column: target.includes(".")
+      ? checkState(target, [param, target], setup)
+      : columnOf(target, [param, target], setup),
+  }));
+  return (context) => {
+    const { attributes } = context.entities;
+    const assignments = plans.map(({ target, plan, column }) => ({
+      value: context.independentValue(plan, target),
+      column: column ?? 0,
+      cell: column === undefined ? context.kernel.state.find(target) : undefined,
+    }));
+    return (entity) => {
+      for (let index = 0; index < assignments.length; index++) {
+        const { value, column, cell } = assignments[index];
+        const sample = value.sample(entity);
+        if (!cell) attributes.setNumber(entity, column, sample);
+        else cell.publishScalar(cell.plan.type === "boolean" ? sample !== 0 : sample);
+      }
+    };
+  };
+}
+
+function columnOf(name: string, place: Path, setup: ComponentSetup): number {
+  const { symbols } = setup.model;
+  const variable = symbols.slots[symbols.slotsByName.get(`${name}.value`) ?? 0];
+  if (variable.writable) {
+    const message = `\`${name}\` is a variable, but this would set an attribute of that name`;
+    setup.error("assignment-target", place, message, `to update the variable, write \`${name}.value\``);
+  } else if (CONSTANTS.includes(name)) {
+    const message = `no expression could read the attribute \`${name}\`, since that is a constant`;
+    setup.error("assignment-target", place, message, "give it another name");
+  }
+  return symbols.addAttribute(name);
+}
+
+function checkState(path: string, place: Path, setup: ComponentSetup): undefined {
+  const { symbols } = setup.model;
+  const slot = symbols.entityFacts.has(path) ? 0 : symbols.state(path, setup.pathOf(place));
+  if (slot === undefined) return;
+  const { writable, type } = symbols.slots[slot];
+  if (writable && type !== "string") return;
+  const message = `\`${path}\` ${writable ? "is a string, and only numbers can be assigned" : "cannot be written"}`;
+  setup.error("assignment-target", place, message, "assign an attribute, or the `value` of an `ops.variable`");
+}

@@ -1,0 +1,72 @@
+import type { Reference } from "../../../expression/tree.ts";
+import type { AttributeTable } from "../../../kernel/attributes.ts";
+import type { Entities, Entity } from "../../../kernel/entities.ts";
+import type { Kernel } from "../../../kernel/kernel.ts";
+import type { ModelSetup } from "../../../prepare/setup.ts";
+
+/** Each fact has a column among the attributes, but only in a model that reads it. */
+const CREATED = "entity.created";
+const WAIT = "entity.wait";
+const TOTAL_WAIT = "entity.totalWait";
+const SIZE = "entity.size";
+
+const ABSENT = -1;
+
+/** Lets expressions read what is known of every entity, whichever library made it. */
+export function declareFacts({ symbols }: ModelSetup): void {
+  const column = (name: string): Reference => ({ kind: "attribute", name, column: symbols.addAttribute(name) });
+  for (const name of [CREATED, WAIT, TOTAL_WAIT, SIZE]) symbols.entityFacts.set(name, () => column(name));
+  symbols.entityFacts.set("entity.age", () => ({
+    kind: "arithmetic",
+    operators: ["-"],
+    operands: [{ kind: "time" }, column(CREATED)],
+  }));
+}
+
+/** Keeps the facts of a run's entities up to date. */
+export class Facts {
+  private readonly entities: Entities;
+  private readonly attributes: AttributeTable;
+  private readonly created: number;
+  private readonly wait: number;
+  private readonly totalWait: number;
+  private readonly size: number;
+  /** The columns that a document can name. The others are some library's own. */
+  private readonly heritable: number[];
+
+  constructor({ plan, entities }: Kernel) {
+    const columnOf = (name: string): number => plan.attributes.get(name) ?? ABSENT;
+    this.entities = entities;
+    this.attributes = entities.attributes;
+    this.created = columnOf(CREATED);
+    this.wait = columnOf(WAIT);
+    this.totalWait = columnOf(TOTAL_WAIT);
+    this.size = columnOf(SIZE);
+    this.heritable = [...plan.attributes].flatMap(([name, column]) => (/^[\w.-]+$/.test(name) ? column : []));
+    if (Math.max(this.created, this.wait, this.totalWait, this.size) === ABSENT) return;
+    entities.onCreation((entity) => {
+      this.set(entity, this.created, entities.createdAt(entity));
+      this.set(entity, this.wait, 0);
+      this.set(entity, this.totalWait, 0);
+      this.set(entity, this.size, 1);
+    });
+  }
+
+  noteWait(entity: Entity, wait: number): void {
+    const { attributes, totalWait } = this;
+    this.set(entity, this.wait, wait);
+    if (totalWait !== ABSENT) attributes.setNumber(entity, totalWait, attributes.number(entity, totalWait) + wait);
+  }
+
+  /** Gives a new entity the attributes and the age of the one that it is made from. */
+  inherit(entity: Entity, original: Entity, size: number): void {
+    const { attributes } = this;
+    for (const column of this.heritable) attributes.set(entity, column, attributes.get(original, column));
+    this.entities.backdate(entity, original);
+    this.set(entity, this.size, size);
+  }
+
+  private set(entity: Entity, column: number, value: number): void {
+    if (column !== ABSENT) this.attributes.setNumber(entity, column, value);
+  }
+}

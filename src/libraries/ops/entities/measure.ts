@@ -1,0 +1,64 @@
+import type { TOptional, TUnsafe } from "typebox/type";
+import { dictionary, ref, Type } from "../../../document/schema.ts";
+import { patterns } from "../../../document/schemas/names.ts";
+import type { StateType } from "../../../document/types.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Value } from "../../../kernel/value.ts";
+import type { ValuePlan } from "../../../kernel/value-plan.ts";
+import type { ComponentSetup } from "../../../prepare/setup.ts";
+
+type Classes = Readonly<Record<string, string>>;
+
+export interface StateSpec {
+  readonly id: string;
+  readonly type: StateType;
+}
+
+export function classesParam(state: string): TOptional<TUnsafe<Record<string, string>>> {
+  const description = `Named conditions. \`${state}.<name>\` covers only the entities for which that one holds.`;
+  return Type.Optional(
+    dictionary(ref("expressionString"), { propertyNames: { pattern: patterns.identifier }, description }),
+  );
+}
+
+/** The state that classes add to some per-entity measures. */
+export function stateOfClasses(classes: Classes = {}, ...measures: string[]): StateSpec[] {
+  return measures.flatMap((measure) =>
+    Object.keys(classes).map((name): StateSpec => ({ id: `${measure}.${name}`, type: "number" })),
+  );
+}
+
+/** The condition of each class, by name. */
+export type ClassesPlan = readonly (readonly [name: string, condition: ValuePlan])[];
+
+export function prepareClasses(classes: Classes | undefined, setup: ComponentSetup): ClassesPlan {
+  return Object.entries(classes ?? {}).map(([name, source]) => [
+    name,
+    setup.expression(source, ["classes", name], setup.entityScope),
+  ]);
+}
+
+/** State that is published once per entity, for all of them and again for each class that the entity is in. */
+export class Measure {
+  private readonly all: StateCell;
+  private readonly classes: readonly { readonly cell: StateCell; readonly condition: Value }[];
+
+  constructor(context: ComponentContext, state: string, classes: ClassesPlan) {
+    this.all = context.state(state);
+    this.classes = classes.map(([name, condition]) => ({
+      cell: context.state(`${state}.${name}`),
+      condition: context.value(condition),
+    }));
+  }
+
+  publish(entity: Entity, value: number): void {
+    this.all.publish(value);
+    if (this.classes.length > 0) this.publishClasses(entity);
+  }
+
+  private publishClasses(entity: Entity): void {
+    for (const { cell, condition } of this.classes) if (condition.sample(entity) !== 0) cell.publish(this.all.value);
+  }
+}

@@ -1,0 +1,50 @@
+import { choice, closed, ref, Type } from "../../../document/schema.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { entrance, exit } from "../../common/ports.ts";
+import { preparePolicy } from "../../common/routing.ts";
+import { refuseTogether } from "../params.ts";
+import { prepareStep, stepState } from "./step.ts";
+
+const WAYS_TO_CHOOSE = ["weights", "conditions", "policy"] as const;
+
+export const branch = defineComponent(
+  {
+    name: "branch",
+    label: "Branch",
+    category: "Flow",
+    description:
+      "Sends each entity down one of its outgoing connections, which count in document order. Give one of `weights`, `conditions` and `policy`. A blocked entity keeps its route, and holds up no other.",
+    ports: [entrance, { ...exit, multiple: true, description: "One connection for each way on." }],
+    params: closed({
+      weights: Type.Optional(
+        Type.Array(ref("scalarValue"), { minItems: 1, description: "The relative chance of each connection." }),
+      ),
+      conditions: Type.Optional(
+        Type.Array(ref("expressionString"), {
+          minItems: 1,
+          description: "A condition for each connection. The first that holds is taken, and failing that the last.",
+        }),
+      ),
+      policy: Type.Optional(
+        choice(["random", "roundRobin", "shortestQueue"], {
+          default: "random",
+          description: "With equal chances, in turn, or to the station with the fewest `inside`.",
+        }),
+      ),
+    }),
+    state: [...stepState],
+    emits: [],
+    metadata: { osdl: { shape: "router", requiredPorts: ["out"], zeroUntilPublished: true } },
+  },
+  {
+    prepare(params, setup) {
+      // Weights are a way of choosing at random, so that policy may be spelled out beside them.
+      const given = params.policy === "random" ? { ...params, policy: undefined } : params;
+      refuseTogether(given, WAYS_TO_CHOOSE, setup);
+      return prepareStep(
+        setup,
+        preparePolicy(params.conditions ? { ...params, policy: "conditional" } : params, setup),
+      );
+    },
+  },
+);

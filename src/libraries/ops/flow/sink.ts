@@ -1,0 +1,57 @@
+import { closed } from "../../../document/schema.ts";
+import type { Component } from "../../../kernel/component.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { entrance } from "../../common/ports.ts";
+import { classesParam, Measure, prepareClasses, stateOfClasses } from "../entities/measure.ts";
+
+const state = [
+  { id: "count", type: "integer", description: "Entities removed." },
+  { id: "timeInSystem", type: "number", description: "The age of the last entity removed." },
+] as const;
+
+export const sink = defineComponent(
+  {
+    name: "sink",
+    label: "Exit",
+    category: "Operations",
+    description: "Removes entities from the model, and observes how long each was in it.",
+    ports: [entrance],
+    params: closed({ classes: classesParam("timeInSystem") }),
+    state: [...state],
+    emits: [{ event: "entity.disposed", description: "For each entity removed." }],
+    metadata: { osdl: { shape: "sink", perEntityState: ["timeInSystem"], zeroUntilPublished: true } },
+  },
+  {
+    state: ({ classes }) => [...state, ...stateOfClasses(classes, "timeInSystem")],
+    prepare(params, setup) {
+      const classes = prepareClasses(params.classes, setup);
+      return (context) => new Sink(context, new Measure(context, "timeInSystem", classes));
+    },
+  },
+);
+
+class Sink implements Component {
+  private readonly count: StateCell;
+
+  constructor(
+    private readonly context: ComponentContext,
+    private readonly timeInSystem: Measure,
+  ) {
+    this.count = context.state("count");
+  }
+
+  start(): void {
+    this.count.publish(0);
+  }
+
+  receive(entity: Entity): boolean {
+    const { context } = this;
+    this.count.publish(this.count.value + 1);
+    this.timeInSystem.publish(entity, context.now - context.entities.createdAt(entity));
+    context.disposeEntity(entity);
+    return true;
+  }
+}

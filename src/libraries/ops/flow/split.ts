@@ -1,0 +1,60 @@
+import { closed, ref, Type } from "../../../document/schema.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { Value } from "../../../kernel/value.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { entrance, exit } from "../../common/ports.ts";
+import { Facts } from "../entities/facts.ts";
+import { checkedAmount, prepareAmount } from "../params.ts";
+import { JoinedSplits } from "./families.ts";
+import { type Action, ONWARD, prepareStep, stepState } from "./step.ts";
+
+export const split = defineComponent(
+  {
+    name: "split",
+    label: "Split",
+    category: "Flow",
+    description:
+      "Makes parts of each entity that passes. A part is a new entity with the original's attributes and age. A join can bring them together again.",
+    ports: [
+      entrance,
+      { ...exit, description: "Where the original goes on." },
+      { id: "parts", direction: "out", multiple: true, description: "Each connection gets parts of its own." },
+    ],
+    params: closed({
+      parts: Type.Optional(
+        ref("numericValue", { default: 1, description: "How many parts to send down each connection. It may be 0." }),
+      ),
+      entityType: Type.Optional(Type.String({ description: "The type of the parts; by default, its own id." })),
+    }),
+    state: [...stepState],
+    emits: [{ event: "entity.created", description: "For each part." }],
+    metadata: { osdl: { shape: "router", requiredPorts: ["out", "parts"], zeroUntilPublished: true } },
+  },
+  {
+    prepare({ parts = 1, entityType }, setup) {
+      const plan = prepareAmount(parts, "parts", 0, setup, setup.entityScope);
+      return prepareStep(setup, (context) => splitting(context, context.value(plan), entityType ?? context.id));
+    },
+  },
+);
+
+function splitting(context: ComponentContext, amount: Value, entityType: string): Action {
+  const ways = context.outputs("parts");
+  const facts = context.kernel.shared(Facts);
+  const { families } = context.kernel.shared(JoinedSplits);
+  return (original, outbox) => {
+    const count = checkedAmount(amount.sample(original), "the number of parts", 0);
+    const parts: Entity[] = [];
+    for (const way of ways) {
+      for (let made = 0; made < count; made++) {
+        const part = context.createEntity(entityType);
+        facts.inherit(part, original, 1);
+        outbox.send(way, part);
+        parts.push(part);
+      }
+    }
+    families.get(context.index)?.add(original, parts);
+    return ONWARD;
+  };
+}

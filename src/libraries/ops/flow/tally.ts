@@ -1,0 +1,42 @@
+import { closed, ref, Type } from "../../../document/schema.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { entrance, exit } from "../../common/ports.ts";
+import { classesParam, Measure, prepareClasses, stateOfClasses } from "../entities/measure.ts";
+import { ONWARD, prepareStep, stepState } from "./step.ts";
+
+const AGE = { expr: "entity.age" };
+const state = [...stepState, { id: "value", type: "number", description: "The latest observation." }] as const;
+
+export const tally = defineComponent(
+  {
+    name: "tally",
+    label: "Tally",
+    category: "Flow",
+    description: "Observes a value for each entity that passes. A summary of `value` is taken over the entities.",
+    ports: [entrance, exit],
+    params: closed({
+      value: Type.Optional(
+        ref("scalarValue", { default: AGE, description: "What to observe. The mean of a condition is a share." }),
+      ),
+      classes: classesParam("value"),
+    }),
+    state: [...state],
+    emits: [],
+    metadata: { osdl: { requiredPorts: ["out"], perEntityState: ["value"], zeroUntilPublished: true } },
+  },
+  {
+    state: ({ classes }) => [...state, ...stateOfClasses(classes, "value")],
+    prepare(params, setup) {
+      const plan = setup.number(params.value ?? AGE, "value", setup.entityScope);
+      const classes = prepareClasses(params.classes, setup);
+      return prepareStep(setup, (context) => {
+        const value = context.value(plan);
+        const measure = new Measure(context, "value", classes);
+        return (entity) => {
+          measure.publish(entity, value.sample(entity));
+          return ONWARD;
+        };
+      });
+    },
+  },
+);

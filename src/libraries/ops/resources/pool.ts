@@ -1,0 +1,141 @@
+import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Value } from "../../../kernel/value.ts";
+import type { Piecewise } from "../data/piecewise.ts";
+import { TablePlan } from "../data/table-plan.ts";
+import { checkedAmount } from "../params.ts";
+import type { Line } from "../waiting/line.ts";
+import { Allocator } from "./allocator.ts";
+import { Breakdowns } from "./breakdowns.ts";
+import type { Claim } from "./claim.ts";
+import type { PoolPlan, poolState } from "./pool-plan.ts";
+import { victimsOf } from "./preemption.ts";
+
+/** A pool's timers have negative tokens, which leaves the others to its component. Those below this are its units'. */
+const SHIFT_CHANGE = -1;
+
+/** Interchangeable units: a resource, or the servers of a station. */
+export class Pool {
+  readonly id: string;
+  /** The lines that draw on it, and the allocator that serves them. */
+  readonly lines: Line[] = [];
+  allocator: Allocator;
+  capacity = 0;
+  busy = 0;
+  /** Units that can be taken. It is negative while more are busy than are on shift. */
+  free = 0;
+  /** The most units that it can ever have; infinite if that is not known. */
+  ceiling = Number.POSITIVE_INFINITY;
+  /** The most units that it has had. */
+  peak = 0;
+  /** Whether some line may ask for more than one unit at a time. */
+  hasBulkOrders = false;
+  /** Whether its capacity can change at an instant before its watch is told. */
+  readonly isRestless: boolean;
+  private readonly size: Value | undefined;
+  private readonly shifts: (() => Piecewise) | undefined;
+  private shiftChange: Timer = NO_TIMER;
+  private readonly breakdowns: Breakdowns | undefined;
+  private readonly cells: Record<(typeof poolState)[number]["id"], StateCell>;
+
+  constructor(
+    private readonly context: ComponentContext,
+    private readonly plan: PoolPlan,
+  ) {
+    const { capacity, failures } = plan;
+    const refresh = (): void => this.refresh();
+    this.id = context.id;
+    this.size = capacity instanceof TablePlan ? undefined : context.value(capacity);
+    this.shifts = capacity instanceof TablePlan ? capacity.bind(context, refresh) : undefined;
+    this.isRestless = this.size?.isSteady === false;
+    this.breakdowns = failures && new Breakdowns(context, failures, () => this.disturb());
+    this.cells = {
+      capacity: context.state("capacity"),
+      busy: context.state("busy"),
+      idle: context.state("idle"),
+      down: context.state("down"),
+      staffed: context.state("staffed"),
+      utilization: context.state("utilization"),
+    };
+    this.allocator = new Allocator(context);
+    this.allocator.addPool(this);
+    if (this.size) context.watch(this.size.plan, refresh);
+    context.hook({ afterStart: () => this.resize(this.readCapacity()) });
+  }
+
+  /** Whether some units in use may have to be taken back. */
+  get mayShed(): boolean {
+    return this.free < 0 || this.cells.down.value > 0;
+  }
+
+  take(claim: Claim, count: number): void {
+    this.busy += count;
+    this.breakdowns?.lend(claim, count);
+    this.publish();
+  }
+
+  give(claim: Claim, count: number): void {
+    this.busy -= count;
+    this.breakdowns?.takeBack(claim, count);
+    this.publish();
+  }
+
+  timerFired(token: number): void {
+    if (token === SHIFT_CHANGE) this.refresh();
+    else this.breakdowns?.timerFired(token);
+  }
+
+  refresh(): void {
+    const capacity = this.readCapacity();
+    if (capacity === this.capacity) return;
+    this.resize(capacity);
+    this.allocator.settleLater();
+  }
+
+  /** Interrupts the work on units that are broken down, and on those that are off shift if they may not finish. */
+  shed(): void {
+    for (const claim of this.breakdowns?.stricken() ?? []) if (claim.isInterruptible) claim.line.interrupt(claim);
+    if (this.free >= 0 || !this.plan.interruptsAtShiftEnd) return;
+    for (const claim of victimsOf(this)) if (this.free < 0) claim.line.interrupt(claim);
+  }
+
+  private readCapacity(): number {
+    if (this.size) {
+      const capacity = checkedAmount(Math.floor(this.size.sample()), "the number of units", 0);
+      if (this.size.isSteady) this.ceiling = capacity;
+      return capacity;
+    }
+    const { timers, now } = this.context;
+    const shifts = (this.shifts as () => Piecewise)();
+    const next = shifts.nextPointAfter(now);
+    timers.cancel(this.shiftChange);
+    this.shiftChange = Number.isFinite(next) ? timers.at(next, SHIFT_CHANGE) : NO_TIMER;
+    return checkedAmount(Math.floor(shifts.at(now)), "the number of units", 0);
+  }
+
+  private resize(capacity: number): void {
+    this.capacity = capacity;
+    this.peak = Math.max(this.peak, capacity);
+    this.breakdowns?.resize(capacity);
+    this.cells.capacity.publish(capacity);
+    this.cells.down.publish(this.breakdowns?.down ?? 0);
+    this.publish();
+  }
+
+  private disturb(): void {
+    this.publish();
+    this.allocator.settleLater();
+  }
+
+  private publish(): void {
+    const { cells, busy, capacity, breakdowns } = this;
+    const staffed = Math.max(busy, capacity);
+    this.free = breakdowns ? breakdowns.free : capacity - busy;
+    cells.busy.publish(busy);
+    cells.idle.publish(Math.max(this.free, 0));
+    if (breakdowns) cells.down.publish(breakdowns.down);
+    cells.staffed.publish(staffed);
+    cells.utilization.publish(busy > 0 ? busy / staffed : 0);
+  }
+}

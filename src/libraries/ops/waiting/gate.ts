@@ -1,0 +1,72 @@
+import { closed, ref } from "../../../document/schema.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Value } from "../../../kernel/value.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import { Drift } from "../drift.ts";
+import type { Claim } from "../resources/claim.ts";
+import { NO_CHOICE, NO_NEEDS, UNMET } from "../resources/needs.ts";
+import { Line } from "./line.ts";
+import {
+  type LinePlan,
+  lineCanBlock,
+  lineMarks,
+  lineParams,
+  linePorts,
+  lineState,
+  prepareLine,
+  stateOfLine,
+} from "./line-plan.ts";
+
+export const gate = defineComponent(
+  {
+    name: "gate",
+    label: "Gate",
+    category: "Flow",
+    description:
+      "Holds entities in a queue until a condition is true. They pass one at a time, and the condition is tested again once each has come to rest.",
+    ports: [...linePorts],
+    params: closed({
+      until: ref("expressionString", { description: "The condition, worked out for the entity whose turn is next." }),
+      ...lineParams,
+    }),
+    state: [...lineState],
+    emits: [],
+    metadata: { osdl: { shape: "queue", ...lineMarks } },
+  },
+  {
+    state: (params) => stateOfLine(params),
+    canBlock: (params) => lineCanBlock(params),
+    prepare(params, setup) {
+      const line = prepareLine(params, NO_NEEDS, setup);
+      const until = setup.expression(params.until, "until", setup.entityScope);
+      const fix = "read a table whose `interpolation` is `step`, or wait with an `ops.delay`";
+      setup.model.shared(Drift).check(until, "until", fix, setup);
+      return (context) => new Gate(context, line, context.value(until));
+    },
+  },
+);
+
+class Gate extends Line {
+  constructor(
+    context: ComponentContext,
+    plan: LinePlan,
+    private readonly until: Value,
+  ) {
+    super(context, plan);
+    context.watch(until.plan, () => this.reconsider());
+  }
+
+  override choose(claim: Claim): number {
+    return this.holders.length === 0 && this.until.sample(claim.entity) !== 0 ? NO_CHOICE : UNMET;
+  }
+
+  protected begin(claim: Claim): void {
+    this.outbox.send(this.out, claim.entity, claim.departure);
+  }
+
+  private reconsider(): void {
+    const { first } = this;
+    if (first && this.choose(first) !== UNMET) this.allocator.settleLater();
+    else this.inviteRefused();
+  }
+}

@@ -1,0 +1,291 @@
+import type { Component } from "../../../kernel/component.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
+import type { RoutePlan } from "../../../kernel/plan.ts";
+import type { Input, Output } from "../../../kernel/ports.ts";
+import { Ring } from "../../../kernel/ring.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Value } from "../../../kernel/value.ts";
+import { Instant } from "../flow/instant.ts";
+import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
+import { checkedAmount } from "../params.ts";
+import { Allocator } from "../resources/allocator.ts";
+import { Claim, HOLDING, INTERRUPTED, UNUSED, WAITING } from "../resources/claim.ts";
+import { isAvailable, Needs, UNMET } from "../resources/needs.ts";
+import type { Pool } from "../resources/pool.ts";
+import { canPreempt, makeRoomFor } from "../resources/preemption.ts";
+import { ClaimHeap } from "./claim-heap.ts";
+import type { LinePlan } from "./line-plan.ts";
+import { Outcomes } from "./outcomes.ts";
+import { Standstill } from "./standstill.ts";
+
+/**
+ * The one way in which entities wait for units, hold them and lose them. A station, a seize and a gate are lines that
+ * differ in what they do with an entity whose turn has come.
+ */
+export abstract class Line implements Component, Keeper {
+  readonly index: number;
+  readonly needs: Needs;
+  readonly canPreempt: boolean;
+  /** Those that have yet to start, and those that were interrupted. */
+  readonly queue = new ClaimHeap();
+  readonly holders: Claim[] = [];
+  allocator: Allocator;
+  /** Whether the allocator has it among those to serve. */
+  isActive = false;
+  /** What the last entity to be refused had asked for. */
+  lastRefused: Claim | undefined = undefined;
+  /** Those in the queue that have yet to start. */
+  protected waiting = 0;
+  protected readonly out: Output;
+  protected readonly outbox: Outbox;
+  /** By id, which is also the token of a claim's timers. */
+  protected readonly claims: Claim[] = [];
+  private readonly spare: Claim[] = [];
+  private readonly in: Input;
+  private readonly balkedPort: Output | undefined;
+  private readonly abandonedPort: Output;
+  /** Entities that may balk, until it is known whether this instant has room for them. */
+  private readonly doorway = new Ring();
+  private readonly queueCapacity: Value | undefined;
+  private readonly priority: Value | undefined;
+  private readonly preempt: Value | undefined;
+  private readonly patience: Value | undefined;
+  private readonly balking: Value | undefined;
+  private readonly outcomes: Outcomes;
+  private readonly waitingCell: StateCell;
+  private hasRefused = false;
+
+  constructor(
+    readonly context: ComponentContext,
+    plan: LinePlan,
+    servers?: Pool,
+  ) {
+    this.index = context.index;
+    this.needs = new Needs(context, plan.needs, servers);
+    this.allocator = new Allocator(context);
+    this.in = context.input("in");
+    this.out = context.output("out");
+    this.balkedPort = context.outputs("balked").at(0);
+    this.abandonedPort = context.output("abandoned");
+    this.outbox = new Outbox(context);
+    this.queueCapacity = plan.queueCapacity && context.value(plan.queueCapacity);
+    this.priority = plan.priority && context.value(plan.priority);
+    this.preempt = plan.needs.preempt && context.value(plan.needs.preempt);
+    this.canPreempt = this.preempt !== undefined;
+    this.patience = plan.patience && context.independentValue(plan.patience, "patience");
+    this.balking = plan.balking && context.independentValue(plan.balking, "balking");
+    this.outcomes = new Outcomes(context, plan.classes);
+    this.waitingCell = context.state("waiting");
+    if (plan.queueCapacity) context.watch(plan.queueCapacity, () => this.inviteRefused());
+    context.kernel.shared(Standstill).add(this);
+  }
+
+  /** The claim whose turn is next. */
+  get first(): Claim | undefined {
+    return this.queue.first;
+  }
+
+  get hasRoom(): boolean {
+    if (!this.queueCapacity) return true;
+    return this.waiting < checkedAmount(Math.floor(this.queueCapacity.sample()), "the queue's capacity", 0);
+  }
+
+  /** Whether those who wait may leave of their own accord. */
+  get losesPatience(): boolean {
+    return this.patience !== undefined && this.waiting > 0;
+  }
+
+  start(): void {
+    this.allocator.addLine(this);
+    this.needs.connect(this);
+    for (const pool of this.needs.pools) this.allocator.merge(pool.allocator);
+    this.outcomes.start();
+    this.publish();
+  }
+
+  receive(entity: Entity): boolean {
+    // Those that were refused have been invited back, and come first.
+    if (!this.hasRefused && !this.canPreempt && this.in.wouldOvertake(entity)) return false;
+    const claim = this.open(entity);
+    if (this.doorway.isEmpty && this.startAtOnce(claim)) return true;
+    if (this.balkedPort) {
+      this.doorway.push(claim.id);
+      this.context.kernel.shared(Instant).lastOfAll(this.index, () => this.decideAtDoor());
+    } else if (this.hasRoom) this.enqueue(claim);
+    else if (!this.startByForce(claim)) return this.refuse(claim);
+    return true;
+  }
+
+  /** A claim's patience has run out. */
+  timerFired(token: number): void {
+    const claim = this.claims[token];
+    if (claim === this.first) this.allocator.settleLater();
+    this.queue.remove(claim);
+    this.waiting--;
+    this.outcomes.abandoned(claim);
+    this.dismiss(claim, this.abandonedPort);
+    this.inviteRefused();
+  }
+
+  delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
+    this.outbox.delivered(transfer, wasBlocked, route);
+  }
+
+  blocked(transfer: number): void {
+    this.outbox.blocked(transfer);
+  }
+
+  left({ token }: Departure): void {
+    this.close(this.claims[token]);
+    this.allocator.serve();
+  }
+
+  finish(): void {
+    this.context.kernel.shared(Standstill).report();
+  }
+
+  /** The alternative that a claim would take if it started now, or `UNMET`. */
+  choose(claim: Claim): number {
+    return this.needs.choose(claim, isAvailable);
+  }
+
+  /** Gives a claim in the queue its units. */
+  callUp(claim: Claim, choice: number): void {
+    this.queue.remove(claim);
+    if (claim.phase === WAITING) this.waiting--;
+    if (this.patience) this.context.timers.cancel(claim.patience);
+    this.grant(claim, choice);
+  }
+
+  /** Takes a claim's units, and puts it back in the queue. */
+  interrupt(claim: Claim): void {
+    claim.task?.pause();
+    this.dispossess(claim);
+    claim.phase = INTERRUPTED;
+    claim.since = this.context.now;
+    // Work in hand goes on before new work begins, unless priorities may overrule that anyway.
+    if (!this.allocator.hasPreemption) claim.rank = Number.POSITIVE_INFINITY;
+    this.queue.add(claim);
+    this.allocator.activate(this);
+    this.publish();
+  }
+
+  /** Ends a claim that holds units. The caller has the allocator serve. */
+  close(claim: Claim): void {
+    this.dispossess(claim);
+    this.recycle(claim);
+    this.publish();
+  }
+
+  inviteRefused(): void {
+    if (!this.hasRefused) return;
+    this.hasRefused = false;
+    this.in.reportReady();
+  }
+
+  /** The claim has its units, for the first time. */
+  protected abstract begin(claim: Claim): void;
+
+  protected publish(): void {
+    this.waitingCell.publish(this.waiting);
+  }
+
+  private open(entity: Entity): Claim {
+    const claim = this.spare.pop() ?? this.addClaim();
+    claim.phase = WAITING;
+    claim.entity = entity;
+    claim.since = this.context.now;
+    claim.ticket = this.allocator.nextTicket();
+    claim.priority = this.priority ? this.priority.sample(entity) : 0;
+    claim.rank = claim.priority;
+    claim.mayPreempt = this.preempt !== undefined && this.preempt.sample(entity) !== 0;
+    this.needs.measure(claim);
+    return claim;
+  }
+
+  private addClaim(): Claim {
+    const claim = new Claim(this, this.claims.length, this.needs.pools.length);
+    this.claims.push(claim);
+    return claim;
+  }
+
+  private recycle(claim: Claim): void {
+    claim.phase = UNUSED;
+    this.spare.push(claim);
+  }
+
+  private isNext(claim: Claim): boolean {
+    return this.allocator.isReady() && this.first?.precedes(claim) !== true;
+  }
+
+  private startAtOnce(claim: Claim): boolean {
+    const choice = this.isNext(claim) ? this.choose(claim) : UNMET;
+    if (choice !== UNMET) this.grant(claim, choice);
+    return choice !== UNMET;
+  }
+
+  private startByForce(claim: Claim): boolean {
+    if (!claim.mayPreempt || !this.isNext(claim) || !canPreempt(claim)) return false;
+    this.grant(claim, makeRoomFor(claim));
+    this.allocator.serve();
+    return true;
+  }
+
+  private decideAtDoor(): void {
+    const claim = this.claims[this.doorway.shift()];
+    if (this.startAtOnce(claim) || this.startByForce(claim)) return;
+    if (this.hasRoom && !this.balking?.sample(claim.entity)) this.enqueue(claim);
+    else {
+      this.outcomes.balked(claim);
+      this.dismiss(claim, this.balkedPort as Output);
+    }
+  }
+
+  private enqueue(claim: Claim): void {
+    const { allocator, patience } = this;
+    const displaced = this.first;
+    this.queue.add(claim);
+    this.waiting++;
+    if (patience) claim.patience = this.context.timers.after(Math.max(patience.sample(claim.entity), 0), claim.id);
+    this.publish();
+    allocator.activate(this);
+    // A new head may pre-empt, and the old one no longer saves up units that others could use.
+    if (claim === this.first && (displaced || claim.mayPreempt)) allocator.serve();
+  }
+
+  private refuse(claim: Claim): false {
+    if (this.lastRefused) this.recycle(this.lastRefused);
+    this.lastRefused = claim;
+    this.hasRefused = true;
+    this.allocator.activate(this);
+    return false;
+  }
+
+  private dismiss(claim: Claim, port: Output): void {
+    this.outbox.send(port, claim.entity);
+    this.recycle(claim);
+    this.publish();
+  }
+
+  private grant(claim: Claim, choice: number): void {
+    const isFirstTime = claim.phase === WAITING;
+    this.needs.take(claim, choice);
+    if (isFirstTime) this.outcomes.started(claim);
+    claim.phase = HOLDING;
+    claim.since = this.context.now;
+    claim.position = this.holders.push(claim) - 1;
+    if (isFirstTime) this.begin(claim);
+    else claim.task?.proceed();
+    this.publish();
+  }
+
+  private dispossess(claim: Claim): void {
+    const last = this.holders.pop() as Claim;
+    if (last !== claim) {
+      this.holders[claim.position] = last;
+      last.position = claim.position;
+    }
+    this.needs.giveAll(claim);
+  }
+}

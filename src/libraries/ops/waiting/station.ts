@@ -1,0 +1,188 @@
+import { closed, ref, Type } from "../../../document/schema.ts";
+import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Output } from "../../../kernel/ports.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Value } from "../../../kernel/value.ts";
+import { defineComponent } from "../../../prepare/library.ts";
+import type { Departure } from "../flow/outbox.ts";
+import { refuseWithout } from "../params.ts";
+import { type Claim, WAITING } from "../resources/claim.ts";
+import { needsParams, prepareNeeds } from "../resources/needs.ts";
+import { Pool } from "../resources/pool.ts";
+import { poolMarks, poolParams, poolState, preparePool } from "../resources/pool-plan.ts";
+import { type Continuation, interruptionParam, Task } from "../resources/task.ts";
+import { Line } from "./line.ts";
+import {
+  type LinePlan,
+  lineCanBlock,
+  lineMarks,
+  lineParams,
+  linePorts,
+  lineState,
+  prepareLine,
+  stateOfLine,
+} from "./line-plan.ts";
+
+const stationState = [
+  { id: "inService", type: "integer", description: "Entities being served." },
+  { id: "blocked", type: "integer", description: "Finished entities that cannot move on, and so keep their units." },
+  { id: "interrupted", type: "integer", description: "Entities whose service is waiting to go on." },
+  { id: "inside", type: "integer", description: "Entities waiting, in service, blocked or interrupted." },
+  { id: "served", type: "integer", description: "Services finished." },
+  { id: "interruptions", type: "integer", description: "Times that a service has been interrupted." },
+] as const;
+
+export const station = defineComponent(
+  {
+    name: "station",
+    label: "Station",
+    category: "Operations",
+    description:
+      "A queue and its servers. An entity waits for a server, or for shared resources, or both; is served; and keeps them until the next place has room for it.",
+    ports: [
+      ...linePorts,
+      {
+        id: "interrupted",
+        direction: "out",
+        description: "If connected, an interrupted entity leaves by it, unfinished.",
+      },
+    ],
+    params: closed({
+      serviceTime: ref("numericValue", { description: "How long one service takes. A negative time counts as 0." }),
+      servers: Type.Optional(
+        ref("scalarValue", {
+          description:
+            "How many it serves at once, followed as it changes. By default 1, or with `resources` as many as those allow.",
+        }),
+      ),
+      ...lineParams,
+      ...needsParams,
+      resources: Type.Optional(needsParams.resources),
+      afterInterruption: interruptionParam,
+      ...poolParams,
+    }),
+    state: [...lineState, ...stationState, ...poolState],
+    emits: [],
+    metadata: { osdl: { shape: "server", ...lineMarks, ...poolMarks } },
+  },
+  {
+    state: (params) => [...(hasServers(params) ? poolState : []), ...stateOfLine(params), ...stationState],
+    canBlock: (params) => lineCanBlock(params),
+    prepare(params, setup) {
+      const line = prepareLine(params, prepareNeeds(params, setup), setup);
+      const serviceTime = setup.number(params.serviceTime, "serviceTime", setup.entityScope);
+      const servers = hasServers(params) ? preparePool(params, "servers", setup) : undefined;
+      for (const name of servers ? [] : (["timeToFailure", "repairTime"] as const)) {
+        refuseWithout(params, name, "servers", setup);
+      }
+      const { afterInterruption = "resume" } = params;
+      return (context) =>
+        new Station(
+          context,
+          line,
+          servers && new Pool(context, servers),
+          context.value(serviceTime),
+          afterInterruption,
+        );
+    },
+  },
+);
+
+function hasServers({
+  servers,
+  shifts,
+  resources,
+}: {
+  servers?: unknown;
+  shifts?: unknown;
+  resources?: unknown;
+}): boolean {
+  return servers !== undefined || shifts !== undefined || resources === undefined;
+}
+
+class Station extends Line {
+  private readonly interruptedPort: Output | undefined;
+  private readonly cells: Record<(typeof stationState)[number]["id"], StateCell>;
+  /** Holders whose service is over. */
+  private finished = 0;
+  /** The departures of those among them that have been blocked. */
+  private readonly hindered = new Set<Departure>();
+
+  constructor(
+    context: ComponentContext,
+    plan: LinePlan,
+    private readonly servers: Pool | undefined,
+    private readonly serviceTime: Value,
+    private readonly continuation: Continuation,
+  ) {
+    super(context, plan, servers);
+    this.interruptedPort = context.outputs("interrupted").at(0);
+    this.cells = {
+      inService: context.state("inService"),
+      blocked: context.state("blocked"),
+      interrupted: context.state("interrupted"),
+      inside: context.state("inside"),
+      served: context.state("served"),
+      interruptions: context.state("interruptions"),
+    };
+  }
+
+  override start(): void {
+    super.start();
+    for (const cell of Object.values(this.cells)) cell.publish(0);
+  }
+
+  override timerFired(token: number): void {
+    if (token < 0) this.servers?.timerFired(token);
+    else if (this.claims[token].phase === WAITING) super.timerFired(token);
+    else this.complete(this.claims[token]);
+  }
+
+  override left(departure: Departure): void {
+    this.finished--;
+    if (this.hindered.size > 0 && this.hindered.delete(departure)) this.cells.blocked.publish(this.hindered.size);
+    super.left(departure);
+  }
+
+  stalled(departure: Departure): void {
+    this.cells.blocked.publish(this.hindered.add(departure).size);
+  }
+
+  override interrupt(claim: Claim): void {
+    const { interruptions } = this.cells;
+    interruptions.publish(interruptions.value + 1);
+    if (!this.interruptedPort) {
+      super.interrupt(claim);
+      return;
+    }
+    claim.task?.pause();
+    claim.task?.end();
+    this.outbox.send(this.interruptedPort, claim.entity);
+    this.close(claim);
+  }
+
+  protected begin(claim: Claim): void {
+    claim.task ??= new Task(this.context, claim.id, this.serviceTime, this.continuation);
+    claim.task.begin(claim.entity);
+  }
+
+  protected override publish(): void {
+    const { cells } = this;
+    const queued = this.queue.claims.length;
+    super.publish();
+    cells.inService.publish(this.holders.length - this.finished);
+    cells.interrupted.publish(queued - this.waiting);
+    cells.inside.publish(queued + this.holders.length);
+  }
+
+  private complete(claim: Claim): void {
+    const { served, inService } = this.cells;
+    claim.task?.end();
+    claim.since = this.context.now;
+    for (let index = 0; index < claim.units.length; index++) claim.units[index].rest();
+    this.finished++;
+    served.publish(served.value + 1);
+    inService.publish(this.holders.length - this.finished);
+    this.outbox.send(this.out, claim.entity, claim.departure);
+  }
+}
