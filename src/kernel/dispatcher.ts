@@ -14,9 +14,10 @@ export class Dispatcher {
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
   private stepsInSlice = 0;
-  /** The latest time that a slice ended at, and the work done in the slices that began and ended there. */
+  /** The time at the latest checkpoint, and the work done between the checkpoints that have fallen at that time. */
   private instant = 0;
   private workAtInstant = 0;
+  private workSinceCheckpoint = 0;
 
   constructor(
     private readonly kernel: Kernel,
@@ -50,10 +51,16 @@ export class Dispatcher {
       const cause = "the clock has stopped advancing, so this is part of a loop that takes no time";
       throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "stepsPerInstant")})`);
     }
-    this.loop(limit, Math.min(maxSteps, STEPS_PER_SLICE, budgets.stepsPerInstant, budgets.steps - this.steps) | 0);
+    // Checkpoints go by the work done, so that where a run is aborted does not depend on how its host slices it.
+    const toCheckpoint = Math.min(STEPS_PER_SLICE, budgets.stepsPerInstant) - this.workSinceCheckpoint;
+    this.loop(limit, Math.ceil(Math.min(maxSteps, toCheckpoint, budgets.steps - this.steps)) | 0);
     const work = this.stepsInSlice + kernel.extraWork;
-    this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + work : 0;
-    this.instant = kernel.now;
+    this.workSinceCheckpoint += work;
+    if (work >= toCheckpoint) {
+      this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + this.workSinceCheckpoint : 0;
+      this.instant = kernel.now;
+      this.workSinceCheckpoint = 0;
+    }
     this.stepsBeforeSlice += this.stepsInSlice;
     this.stepsInSlice = 0;
     kernel.extraWork = 0;
@@ -61,7 +68,8 @@ export class Dispatcher {
   }
 
   private loop(limit: number, maxSteps: number): void {
-    while (this.stepsInSlice < maxSteps) {
+    let lastStep = maxSteps;
+    while (this.stepsInSlice < lastStep) {
       const entry = this.calendar.present.shift();
       if (entry !== undefined) {
         if (entry.isCancelled) continue;
@@ -73,23 +81,26 @@ export class Dispatcher {
           this.stepsInSlice++;
           this.calendar.advanceTo(timer);
         } else if (this.boundaries.nextTime > limit) return;
-        else if (!this.leap(Math.min(limit, timer?.time ?? limit), maxSteps)) this.passBoundary(maxSteps);
+        else {
+          if (!this.leap(Math.min(limit, timer?.time ?? limit), maxSteps)) this.passBoundary();
+          lastStep = maxSteps - this.kernel.extraWork;
+        }
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
       if (this.activity.needsAttention) {
         this.kernel.events.flush();
-        if (!this.attend() || this.stepsInSlice + this.kernel.extraWork >= maxSteps) return;
+        if (!this.attend()) return;
+        lastStep = maxSteps - this.kernel.extraWork;
       }
     }
   }
 
-  private passBoundary(maxSteps: number): void {
+  private passBoundary(): void {
     const { kernel, boundaries } = this;
     this.stepsInSlice++;
     boundaries.pass();
     kernel.watches.boundaryPassed();
     kernel.extraWork += boundaries.extraWork;
-    if (this.stepsInSlice + kernel.extraWork >= maxSteps) this.activity.needsAttention = true;
   }
 
   /** Passes at once a stretch of boundaries that nothing else has a part in. Returns whether there was one. */

@@ -82,7 +82,9 @@ export class EventStream {
     if (!this.isActive) return;
     const audience = this.audienceOf(type);
     if (audience.length === 0) return;
-    const [seq, time, run] = [++this.seq, this.values[TIME_SLOT], this.run];
+    const { run } = this;
+    const seq = ++this.seq;
+    const time = this.values[TIME_SLOT];
     const event: RunEvent = payload
       ? { v: "0.1", seq, time, type, source, run, payload }
       : { v: "0.1", seq, time, type, source, run };
