@@ -37,7 +37,7 @@ export class JsonBytes {
     let rest = value;
     do {
       const tens = Math.floor(rest / 10);
-      bytes[--place] = ZERO + rest - tens * 10;
+      bytes[--place] = ZERO + (rest - tens * 10);
       rest = tens;
     } while (rest > 0);
   }

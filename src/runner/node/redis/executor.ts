@@ -18,8 +18,8 @@ import { addressOf, loadBullMq, RedisServer } from "./server.ts";
 const PATIENCE = 10_000;
 const SILENCE = 5000;
 const GRACE = 40;
-/** With this many refusals in a row and nobody at work, no worker will do. */
-const MOST_REFUSALS = 10;
+/** After this long with only refusals and nobody at work, no worker will do. */
+const REFUSAL_TIME = 3000;
 /** A ticket that comes round again is not run: the worker says that it was lost, and the host decides. */
 const TICKET_OPTIONS = { attempts: 1000, backoff: 1000, removeOnComplete: true, removeOnFail: true };
 
@@ -52,7 +52,7 @@ class RedisCrew implements Crew {
   private link: { readonly client: Redis; readonly queue: Queue<Ticket> } | undefined = undefined;
   private lastTicket = 0;
   private taken = 0;
-  private refusalsInARow = 0;
+  private refusedSince: number | undefined = undefined;
   private isClosed = false;
 
   constructor(
@@ -151,7 +151,7 @@ class RedisCrew implements Crew {
     if (reply.type === "update") {
       if (!pending.isTaken) this.taken++;
       pending.isTaken = true;
-      this.refusalsInARow = 0;
+      this.refusedSince = undefined;
       pending.listener(reply.update);
     } else if (reply.type === "done") pending.settle();
     else if (reply.type === "lost") pending.settle(new WorkerLost(reply.message));
@@ -161,7 +161,8 @@ class RedisCrew implements Crew {
 
   /** One unfit worker must not end what the others can do. */
   private noteRefusal(message: string): Error | undefined {
-    if (this.taken === 0 && ++this.refusalsInARow >= MOST_REFUSALS) return new Error(message);
+    this.refusedSince ??= performance.now();
+    if (this.taken === 0 && performance.now() > this.refusedSince + REFUSAL_TIME) return new Error(message);
     if (!this.refusals.has(message)) this.warn({ code: "worker.refused", message });
     this.refusals.add(message);
     return undefined;

@@ -14,7 +14,7 @@ import { addressOf, loadBullMq, RedisServer } from "./server.ts";
 
 /** The runs are made in threads, so this one is always free to renew its locks, and they can be short. */
 const QUEUE_OPTIONS = { lockDuration: 4000, stalledInterval: 2000, maxStalledCount: 1000 };
-/** In milliseconds: between reports that hold only progress, before a refusal, and for leaving in good order. */
+/** In milliseconds: between reports that hold only progress, after a refusal, and for leaving in good order. */
 const PROGRESS_INTERVAL = 250;
 const REFUSAL_PAUSE = 200;
 const LEAVING_TIME = 6000;
@@ -92,6 +92,8 @@ class Relay {
           message: `${this.name}: ${messageOf(error)}`,
         }));
     await this.reply(ticket, answer);
+    // Standing aside lets another worker take the batch when it comes back.
+    if (answer.type === "refused") await sleep(REFUSAL_PAUSE);
   }
 
   obey(text: string): void {
@@ -121,10 +123,7 @@ class Relay {
     const text = this.crews.has(experiment) ? undefined : await this.client.get(keysOf(experiment).job);
     if (text === null || this.isClosed) return { type: "done" };
     const refusal = text && !this.crews.has(experiment) ? this.enlist(experiment, JSON.parse(text)) : undefined;
-    if (refusal) {
-      await sleep(REFUSAL_PAUSE);
-      return { type: "refused", message: `${this.name} is refused: ${refusal}` };
-    }
+    if (refusal) return { type: "refused", message: `${this.name} is refused: ${refusal}` };
     let lastReport = Number.NEGATIVE_INFINITY;
     let milliseconds = 0;
     let failure: unknown;
