@@ -110,12 +110,16 @@ class RedisCrew implements Crew {
       throw server.failure(error);
     });
     const queue = new Queue<Ticket>(QUEUE, { connection: client, streams: { events: { maxLen: 100 } } });
-    // A broken connection also fails the commands that are waiting on it, and is reported from there.
+    // The connection may yet come back.
     queue.on("error", () => undefined);
     this.link = { client, queue };
-    this.listen(reader).catch((error) => {
+    const fail = (error: unknown): void => {
       if (!this.isClosed) for (const { settle } of this.pending.values()) settle(server.failure(error));
-    });
+    };
+    // A client that gives up does not reject the commands that it had already sent.
+    for (const each of [client, reader])
+      each.once("end", () => fail(`it has been away for ${PATIENCE / 1000} seconds`));
+    this.listen(reader).catch(fail);
     return queue;
   }
 
