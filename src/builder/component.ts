@@ -13,17 +13,21 @@ export interface Port<Direction extends PortDefinition["direction"], Kind extend
 }
 
 /** A component of a model that is being built. */
-export interface ComponentHandle<Definition extends ComponentDefinition, States extends string = string> {
+export interface ComponentHandle<
+  Definition extends ComponentDefinition,
+  States extends string = string,
+  Class extends string = string,
+> {
   readonly id: string;
   readonly ports: { readonly [Each in Definition["ports"][number] as Each["id"]]: PortOf<Each> };
   readonly state: {
     readonly [Each in NonNullable<Definition["state"]>[number] as Each["id"]]: Each["id"] extends GroupsOf<Definition>
       ? { readonly [Member in States]: State<ValueOf<Each["type"]>> }
-      : State<ValueOf<Each["type"]>>;
+      : State<ValueOf<Each["type"]>, Class>;
   };
 }
 
-type PortOf<Each extends PortDefinition> = PortDefinition extends Each
+type PortOf<Each extends Pick<PortDefinition, "direction">> = PortDefinition["direction"] extends Each["direction"]
   ? Port<never, never>
   : Port<Each["direction"], Each extends { kind: infer Kind extends PortKind } ? Kind : "entity">;
 

@@ -15,7 +15,7 @@ export type Given<Shape, States extends string = string> =
 
 type Literal<Shape, States extends string> = Shape extends string
   ? Shape | ("isExpression" extends keyof Shape ? NumericTerm : never)
-  : Shape extends Statechart
+  : Shape extends { initial: string; states: unknown[] }
     ? Chart<States>
     : { readonly [Key in keyof Shape]: unknown extends Shape[Key] ? unknown : Given<Shape[Key], States> };
 
@@ -29,6 +29,9 @@ interface Chart<States extends string> {
 
 /** The ids of the states of a statechart among some params; `string` if they are not known. */
 export type StatesIn<Params> = [StateIds<Params>] extends [never] ? string : StateIds<Params>;
+
+/** The names of the `classes` among some params, by which per-entity state is broken down. */
+export type ClassesIn<Params> = Params extends { classes: infer Classes } ? keyof Classes & string : never;
 
 type StateIds<Value, Depth extends unknown[] = []> = Value extends {
   states: readonly { id: infer Id extends string }[];

@@ -43,13 +43,18 @@ export class Parameter<Value extends Scalar = Scalar> extends Term<Value> {
 }
 
 /** A component's state variable. Its methods begin an entry for an experiment's `outputs`. */
-export class State<Value extends Scalar = Scalar> extends Term<Value> {
+export class State<Value extends Scalar = Scalar, Class extends string = never> extends Term<Value> {
   constructor(readonly path: string) {
     super();
   }
 
   get source(): string {
     return this.path;
+  }
+
+  /** The same measure, for the entities of one of the component's `classes`. */
+  of(name: Class): State<Value> {
+    return new State(`${this.path}.${name}`);
   }
 
   /** Records these statistics; by default, the mean. */

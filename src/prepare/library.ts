@@ -78,7 +78,10 @@ export function defineLibrary<const Namespace extends string, const Types extend
 /** A library without code: enough to validate, describe and draw the documents that use it. */
 export function libraryOfDefinition<const Definition extends LibraryDefinition>(
   definition: Definition,
-): Library<Definition["library"]["namespace"], ComponentType<Definition["library"]["components"][number]>[]> {
+): Library<
+  Definition["library"]["namespace"],
+  ComponentType<Definition["library"]["components"][number] & ComponentDefinition>[]
+> {
   const { namespace, components } = definition.library;
   return { namespace, definition, types: components.map((component) => ({ definition: component })) };
 }

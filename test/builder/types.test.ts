@@ -13,6 +13,7 @@ function compile(...args) {
 test("with the published declarations, a right model compiles and each wrong port, param or state does not", () => {
   const compilerOptions = {
     strict: true,
+    exactOptionalPropertyTypes: true,
     module: "nodenext",
     target: "es2022",
     types: [],
