@@ -8,6 +8,7 @@ export const templates: ReadonlyMap<string, () => OsdlDocument> = new Map([
   ["des", counter],
   ["sd", fishery],
   ["abm", epidemic],
+  ["ops", clinic],
 ]);
 
 function counter(): OsdlDocument {
@@ -90,6 +91,44 @@ function epidemic(): OsdlDocument {
     seed: 1,
     sweep: [contactRate.sweep([0.1, 0.2, 0.4])],
     outputs: [sick.summary("max").timeseries(1).as("sick"), immune.final().as("immune")],
+  });
+  return model.build();
+}
+
+function clinic(): OsdlDocument {
+  const model = new ModelBuilder("clinic", {
+    description: "Nurses both assess and treat patients. Urgent cases go first, and some patients give up waiting.",
+    time: { unit: "minutes" },
+  });
+  const staff = model.parameter("staff", { type: "integer", default: 3, min: 1 });
+  const nurses = model.add("ops.resource", "nurses", { capacity: staff });
+  const door = model.add("ops.source", "door", { rate: 0.15, attributes: { urgent: dist.bernoulli(0.2) } });
+  const common = { resources: { [nurses.id]: 1 }, priority: expr`urgent` };
+  const triage = model.add("ops.station", "triage", {
+    serviceTime: dist.triangular(2, 4, 9),
+    patience: dist.uniform(20, 60),
+    ...common,
+  });
+  const treatment = model.add("ops.station", "treatment", {
+    serviceTime: dist.gamma({ shape: 3, scale: 4 }),
+    ...common,
+  });
+  const home = model.add("ops.sink", "home", { classes: { urgent: "urgent", routine: "!urgent" } });
+  model.chain(door, triage, treatment, home);
+  model.chain(triage.ports.abandoned, model.add("ops.sink", "gaveUp"));
+  model.experiment("staffing", {
+    description: "How long does a visit take with three, four or five nurses?",
+    duration: 6000,
+    warmup: 600,
+    replications: 20,
+    seed: 1,
+    sweep: [staff.sweep([3, 4, 5])],
+    outputs: [
+      home.state.timeInSystem.of("urgent").summary().as("urgentVisit"),
+      home.state.timeInSystem.of("routine").summary().as("routineVisit"),
+      triage.state.abandonedShare.summary().as("gaveUp"),
+      nurses.state.utilization.summary(),
+    ],
   });
   return model.build();
 }

@@ -41,7 +41,7 @@ program
 program
   .command("init")
   .description("start a document from a template; it never replaces a file")
-  .argument("[template]", "des (a queue), sd (stocks and flows) or abm (agents)", "des")
+  .argument("[template]", "des (a queue), sd (stocks and flows), abm (agents) or ops (shared staff)", "des")
   .addOption(outputOption("the document"))
   .action(async (template, options) => (await import("./init.ts")).init(template, options));
 

@@ -51,3 +51,14 @@ test("every component has a place of its own, even where a view heaps them up", 
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
+
+test("a resource points to what uses it, and what assigns to a variable points to that", () => {
+  const components = {
+    staff: ["ops.resource"],
+    total: ["ops.variable"],
+    work: ["ops.station", { serviceTime: 1, resources: { staff: 1 } }],
+    add: ["ops.assign", { set: { "total.value": 1 } }],
+  };
+  const { edges } = modelGraph(documentOf(components).model, definitions);
+  expect(edges.map(({ from, to }) => `${from} > ${to}`)).toEqual(["staff > work", "add > total"]);
+});

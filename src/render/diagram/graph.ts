@@ -1,3 +1,4 @@
+import { isObject } from "../../document/json.ts";
 import { defaultLimits } from "../../document/limits.ts";
 import {
   type ComponentDefinition,
@@ -58,11 +59,13 @@ export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefiniti
     return [{ from, to, kind, id: connection.id, label: connection.label ?? port }];
   });
 
-  const dependencies = model.components.flatMap(({ id, params }) =>
-    [...componentsRead(params, nodes)]
-      .filter((from) => from !== id)
-      .map((from): GraphEdge => ({ from, to: id, kind: "dependency" })),
-  );
+  const dependencies = model.components
+    .flatMap(({ id, params }) => [
+      ...[...componentsRead(params, nodes)].map((from) => ({ from, to: id })),
+      ...[...componentsWritten(params, nodes)].map((to) => ({ from: id, to })),
+    ])
+    .filter(({ from, to }) => from !== to)
+    .map((ends): GraphEdge => ({ ...ends, kind: "dependency" }));
   return { nodes, edges: [...connections, ...dependencies] };
 }
 
@@ -87,9 +90,21 @@ function nodeFor(component: ComponentSpec, definition: ComponentDefinition | und
 
 /** The components whose state an expression in `params` reads, and the resources that `params` names. */
 function componentsRead(params: unknown, nodes: ModelGraph["nodes"]): Set<string> {
-  const texts = membersOf(params).filter((member) => typeof member === "string");
-  const ids = texts.flatMap((text) => (nodes.get(text)?.shape.shared ? [text] : pathOwners(text)));
+  const members = membersOf(params);
+  const texts = members.filter((member) => typeof member === "string");
+  const names = [...texts, ...members.filter(isObject).flatMap(Object.keys)];
+  const ids = [...names.filter((name) => nodes.get(name)?.shape.shared), ...texts.flatMap(pathOwners)];
   return new Set(ids.filter((id) => nodes.has(id)));
+}
+
+/** The components whose state `params` assigns to, by having its path as a key or as a `target`. */
+function componentsWritten(params: unknown, nodes: ModelGraph["nodes"]): Set<string> {
+  const objects = membersOf(params).filter(isObject);
+  const paths = objects.flatMap((each) => [
+    ...Object.keys(each),
+    ...(typeof each.target === "string" ? [each.target] : []),
+  ]);
+  return new Set(paths.flatMap(pathOwners).filter((id) => nodes.has(id)));
 }
 
 function pathOwners(text: string): string[] {

@@ -2,7 +2,7 @@
 export function prose(text = ""): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, " ")
-    .replace(/(?<!`)`[^`]+`(?!`)|[<[`\\]|^[#>]/g, (found) => (found.length > 1 ? found : `\\${found}`))
+    .replace(/(?<!`)`[^`]+`(?!`)|[<`\\]|(?<=\])[(:]|^[#>]/g, (found) => (found.length > 1 ? found : `\\${found}`))
     .trim();
 }
 

@@ -123,6 +123,10 @@ people.state.inState.ill;
 expr`${people.state.inState}`;
 // @ts-expect-error: the initial state is not in the chart
 model.add("abm.population", "a", { agent: { behavior: { initial: "wel", states: [{ id: "well" }] } } });
+const way = model.add("ops.sink", "way", { classes: { urgent: expr`urgent` } });
+way.state.timeInSystem.of("urgent").summary();
+// @ts-expect-error: no such class
+way.state.timeInSystem.of("routine");
 // @ts-expect-error: no such statistic
 line.state.length.summary("average");
 // @ts-expect-error: none of the choices
