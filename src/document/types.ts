@@ -21,6 +21,7 @@ export type Statistic = Static<typeof statistic>;
 export type ViewSpec = InModel<"view">;
 
 export type Scalar = Static<typeof scalar>;
+export type ExpressionString = InModel<"expressionString">;
 export type ScalarValue = InModel<"scalarValue">;
 export type NumericValue = InModel<"numericValue">;
 export type ValueSpec = InModel<"value">;

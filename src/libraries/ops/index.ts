@@ -26,7 +26,8 @@ export const ops = defineLibrary({
   namespace: "ops",
   name: "Operations",
   version: "0.1.0",
-  description: "What real studies need beyond the standard's libraries: stations, resources, arrivals and data.",
+  description:
+    "What real studies need beyond the standard's libraries: stations, resources, arrivals and data. In a model that uses it, an expression that is worked out for an entity may also read `entity.age`, `entity.created`, `entity.wait` (its latest wait in an `ops` queue), `entity.totalWait` and `entity.size` (the members of a batch).",
   components: [
     source,
     station,

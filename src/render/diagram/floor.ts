@@ -4,7 +4,7 @@ import { between, boxAround, distance, overlap, padded } from "./geometry.ts";
 const TILE = 128;
 const STEP = 24;
 const REACH = 16;
-const CLEARANCE = 20;
+const CLEARANCE = 26;
 const MOST_MARKS_ON_A_LINE = 60;
 
 /** Steps from a point, nearest first. Below wins a tie, because arcs bow upward. */

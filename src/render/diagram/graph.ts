@@ -93,7 +93,7 @@ function componentsRead(params: unknown, nodes: ModelGraph["nodes"]): Set<string
   const members = membersOf(params);
   const texts = members.filter((member) => typeof member === "string");
   const names = [...texts, ...members.filter(isObject).flatMap(Object.keys)];
-  const ids = [...names.filter((name) => nodes.get(name)?.shape.shared), ...texts.flatMap(pathOwners)];
+  const ids = [...texts.flatMap(pathOwners), ...names.filter((name) => nodes.get(name)?.shape.shared)];
   return new Set(ids.filter((id) => nodes.has(id)));
 }
 
@@ -119,15 +119,11 @@ function pathOwners(text: string): string[] {
   }
 }
 
-/** A value and all that is nested in it, keys included. */
+/** A value and all that is nested in it. */
 function membersOf(value: unknown, found: unknown[] = []): unknown[] {
   found.push(value);
   if (typeof value !== "object" || value === null) return found;
-  for (const [key, member] of Object.entries(value)) {
-    if (NOT_READ.has(key)) continue;
-    found.push(key);
-    membersOf(member, found);
-  }
+  for (const [key, member] of Object.entries(value)) if (!NOT_READ.has(key)) membersOf(member, found);
   return found;
 }
 

@@ -37,6 +37,8 @@ const SHAPES = new Map<string | undefined, Shape>([
   ["server", { form: "card", tone: PROCESS, symbol: `${ring(0, 0, 10)}M-3,-4.5L5,0 -3,4.5Z` }],
   ["delay", { form: "card", tone: PROCESS, symbol: `${ring(0, 0, 10)}M0,-6V0L4,3` }],
   ["router", { form: "card", tone: PROCESS, symbol: "M0,-11L11,0 0,11 -11,0Z" }],
+  ["step", { form: "card", tone: PROCESS, symbol: "M-8,-7L-1,0 -8,7M1,-7L8,0 1,7" }],
+  ["tally", { form: "card", tone: PROCESS, symbol: "M-7,9V1M0,9V-9M7,9V-3" }],
   ["sink", { form: "card", tone: PROCESS, symbol: "M-10,0H4M-1,-5L4,0 -1,5M9,-9V9" }],
   [
     "population",

@@ -34,7 +34,7 @@ export const table = defineComponent(
     }),
     state: [{ id: "value", type: "number", description: "The y for the present input." }],
     emits: [],
-    metadata: { osdl: { shape: "auxiliary", ...computedMarks } },
+    metadata: { osdl: { shape: "table", ...computedMarks } },
   },
   {
     prepare(params, setup) {

@@ -1,7 +1,7 @@
 import type { TOptional, TUnsafe } from "typebox/type";
 import { dictionary, ref, Type } from "../../../document/schema.ts";
 import { patterns } from "../../../document/schemas/names.ts";
-import type { StateType } from "../../../document/types.ts";
+import type { ExpressionString, StateType } from "../../../document/types.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { StateCell } from "../../../kernel/state.ts";
@@ -16,7 +16,7 @@ export interface StateSpec {
   readonly type: StateType;
 }
 
-export function classesParam(state: string): TOptional<TUnsafe<Record<string, string>>> {
+export function classesParam(state: string): TOptional<TUnsafe<Record<string, ExpressionString>>> {
   const description = `Named conditions. \`${state}.<name>\` covers only the entities for which that one holds.`;
   return Type.Optional(
     dictionary(ref("expressionString"), { propertyNames: { pattern: patterns.identifier }, description }),

@@ -18,7 +18,7 @@ export const assign = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: { osdl: { requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: { osdl: { shape: "step", requiredPorts: ["out"], zeroUntilPublished: true } },
   },
   {
     attributes: ({ set }) => attributesAssigned(set),

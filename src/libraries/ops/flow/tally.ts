@@ -22,7 +22,7 @@ export const tally = defineComponent(
     }),
     state: [...state],
     emits: [],
-    metadata: { osdl: { requiredPorts: ["out"], perEntityState: ["value"], zeroUntilPublished: true } },
+    metadata: { osdl: { shape: "tally", requiredPorts: ["out"], perEntityState: ["value"], zeroUntilPublished: true } },
   },
   {
     state: ({ classes }) => [...state, ...stateOfClasses(classes, "value")],

@@ -27,7 +27,7 @@ export const release = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: { osdl: { requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: { osdl: { shape: "step", requiredPorts: ["out"], zeroUntilPublished: true } },
   },
   {
     prepare({ resources, seizedAt }, setup) {
