@@ -24,10 +24,6 @@ export class AgentSet {
     if (word === 0) this.occupied?.delete(agent >> 5);
   }
 
-  has(agent: number): boolean {
-    return (this.words[agent >> 5] & (1 << agent)) !== 0;
-  }
-
   /** The first member from `agent` on, or `NOBODY`. `agent` may be one past the last. */
   firstFrom(agent: number): number {
     const { words, occupied } = this;

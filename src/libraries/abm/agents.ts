@@ -28,7 +28,7 @@ export class Agents {
   ) {
     this.places = new Int32Array(size);
     this.attributes = new AttributeTable(attributes.length, size);
-    this.schedule = new Schedule(context, size, mostTimers);
+    this.schedule = new Schedule(context, size, mostTimers, (agent) => this.timerFired(agent));
     this.departures = new Departures(this, attributes);
   }
 
@@ -79,13 +79,13 @@ export class Agents {
   timerFired(agent: number): void {
     const { schedule } = this;
     const { timed } = this.states[this.places[agent]];
-    schedule.fired(agent);
+    schedule.disarm(agent);
     for (let slot = 0; slot < timed.length; slot++) {
       if (!schedule.isDue(agent, slot)) continue;
       if (this.attempt(agent, timed[slot].transition)) return;
       timed[slot].refused(agent);
     }
-    schedule.arm(agent, timed.length);
+    schedule.arm(agent, timed);
   }
 
   /** Takes a transition if its guard holds, and returns whether it did. */
@@ -139,7 +139,7 @@ export class Agents {
     this.places[agent] = index;
     for (let set = 0; set < sets.length; set++) sets[set].add(agent);
     for (let slot = 0; slot < timed.length; slot++) timed[slot].start(agent);
-    this.schedule.arm(agent, timed.length);
+    this.schedule.arm(agent, timed);
   }
 }
 

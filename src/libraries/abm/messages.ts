@@ -17,7 +17,7 @@ export class Messages {
   private readonly deliveries: Delivery[] = [];
   /** Pairs of a delivery and its agent. Entries at one time keep their order, so this line matches the calendar. */
   private readonly pending = new Ring();
-  private readonly token: number;
+  private readonly scheduleDelivery: () => void;
   private network: Network | undefined = undefined;
 
   constructor(
@@ -25,7 +25,7 @@ export class Messages {
     private readonly networkPlan: NetworkPlan,
     private readonly stateCount: number,
   ) {
-    this.token = agents.schedule.addChore(() => this.deliver());
+    this.scheduleDelivery = agents.schedule.addPrompt(() => this.deliver());
   }
 
   connect(): void {
@@ -69,7 +69,7 @@ export class Messages {
     }
     pending.push(delivery);
     pending.push(agent);
-    agents.context.timers.after(0, this.token);
+    this.scheduleDelivery();
   }
 
   private deliver(): void {
@@ -80,7 +80,8 @@ export class Messages {
   private offerToNeighbours(sender: number, reactions: Reactions): number {
     if (!this.network) return 0;
     const { starts, neighbours } = this.network;
-    const [start, end] = [starts[sender], starts[sender + 1]];
+    const start = starts[sender];
+    const end = starts[sender + 1];
     let work = (end - start) >> 3;
     for (let edge = start; edge < end; edge++) work += this.agents.offer(neighbours[edge], reactions);
     return work;

@@ -115,6 +115,38 @@ describe("a timeout", () => {
   });
 });
 
+describe("timeouts set at the start for one time", () => {
+  test.each([0, 2])("fire one dispatch each at %d, ahead of what was scheduled later", (time) => {
+    const transitions = [
+      ["a > b", timeout(time), { actions: [send("next", "self")] }],
+      ["b > c", message("next")],
+    ];
+    const components = { people: population(3, transitions), later: population(1, [["x > y", timeout(time)]]) };
+    const order = ["0 b", "1 b", "2 b", "0 y", "0 c", "1 c", "2 c"].map((move) => `${time} ${move}`);
+    expect(moves(traced(components))).toEqual(order);
+    expect(moves(traced(components, { stopWhen: "people.inState.b == 2" }))).toEqual(order.slice(0, 2));
+  });
+
+  test("take turns with messages sent at the start", () => {
+    const transitions = [
+      ["a > b", timeout(0)],
+      ["a > c", message("go"), { guard: "people.inState.b > 0" }],
+    ];
+    const people = population(2, transitions, { states: { a: { onEnter: [send("go", "self")] } } });
+    expect(moves(traced({ people }))).toEqual(["0 0 b", "0 1 c"]);
+  });
+
+  test("leave nothing on the calendar once all are cancelled", () => {
+    const people = population(50, [
+      ["a > late", timeout(90)],
+      ["a > b", message("go")],
+      ["a > b", rate(1), { actions: [send("go", "all")] }],
+    ]);
+    const { reason, finalTime } = traced({ people });
+    expect([reason, finalTime < 1]).toEqual(["quiescent", true]);
+  });
+});
+
 describe("conditions", () => {
   test("are polled at whole times, one transition for each agent", () => {
     const people = population(1, [

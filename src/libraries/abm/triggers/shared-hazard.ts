@@ -1,5 +1,6 @@
 import { AttributeTable } from "../../../kernel/attributes.ts";
 import type { Value } from "../../../kernel/value.ts";
+import { AgentHeap } from "../agent-heap.ts";
 import { AgentSet, NOBODY } from "../agent-set.ts";
 import type { Agents } from "../agents.ts";
 import type { TimedTrigger, Transition } from "../chart.ts";
@@ -20,6 +21,7 @@ const INDIVIDUAL = MOST_COHORTS + 1;
  * The note of an agent on a clock is its weight.
  */
 export class SharedHazard implements TimedTrigger {
+  readonly isRate = true;
   private readonly individual: Hazard;
   private readonly weight: Value;
   private readonly common: Value;
@@ -110,7 +112,7 @@ export class SharedHazard implements TimedTrigger {
     for (const column of this.columns)
       this.cohortAttributes.setNumber(cohort, column, attributes.number(founder, column));
     const token = schedule.addChore(() => this.fire(this.clocks[cohort].first));
-    this.clocks.push(new HazardClock(context, token, this.positions));
+    this.clocks.push(new HazardClock(context, token, new AgentHeap(this.positions)));
     return cohort;
   }
 
@@ -143,7 +145,7 @@ export class SharedHazard implements TimedTrigger {
         schedule.records[schedule.cellOf(agent, this.slot) + NOTE] *= this.clocks[cohort].leftFor(agent);
       this.stop(agent);
       this.start(agent);
-      if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed.length);
+      if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed, this.slot);
     }
   }
 }

@@ -5,6 +5,8 @@ import { DUE, NEVER, NOTE } from "../schedule.ts";
 
 /** Fires once, a sampled time after the agent enters the state. Its note is that delay. */
 export class Timeout implements TimedTrigger {
+  readonly isRate = false;
+
   constructor(
     private readonly agents: Agents,
     readonly transition: Transition,
