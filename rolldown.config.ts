@@ -1,4 +1,4 @@
-import { defineConfig } from "rolldown";
+import { defineConfig, type RolldownOptions } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
 import manifest from "./package.json" with { type: "json" };
 
@@ -8,13 +8,17 @@ const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
   (name) => !bundled.includes(name),
 );
 
-export default defineConfig({
-  input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/main.ts", thread: "src/runner/node/thread.ts" },
-  platform: "neutral",
+const common: RolldownOptions = {
   resolve: { mainFields: ["module", "main"] },
   external: (id) => packages.some((name) => id === name || id.startsWith(`${name}/`)),
-  plugins: [esmExternalRequirePlugin({ external: [/^node:/] })],
   optimization: { inlineConst: { mode: "all" } },
+};
+
+const modules: RolldownOptions = {
+  ...common,
+  input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/start.ts", thread: "src/runner/node/thread.ts" },
+  platform: "neutral",
+  plugins: [esmExternalRequirePlugin({ external: [/^node:/] })],
   output: {
     dir: "dist",
     cleanDir: true,
@@ -22,4 +26,35 @@ export default defineConfig({
     // V8 treats a module's own functions and classes as constants, but not those that it imports.
     codeSplitting: { groups: [{ name: "engine", test: /src[\\/](run[\\/]run|libraries[\\/]load)\.ts$/ }] },
   },
-});
+};
+
+const NOTHING = "\0nothing";
+
+/** `osdl run` alone, as the one script that src/cli/start.ts loads. */
+const runScript: RolldownOptions = {
+  ...common,
+  input: "src/cli/main.ts",
+  platform: "node",
+  transform: { define: { "import.meta": "meta" } },
+  plugins: [
+    {
+      name: "run-alone",
+      resolveId(id, importer = "", { kind }) {
+        // Commander wants this for commands that are other programs, and it is slow to load.
+        if (id === "node:child_process" && importer.includes("commander")) return NOTHING;
+        return kind === "dynamic-import" && /cli[\\/]main\.ts$/.test(importer) && id !== "./run.ts" ? false : null;
+      },
+      load: (id) => (id === NOTHING ? "module.exports = {};" : null),
+    },
+  ],
+  output: {
+    file: "dist/run.cjs",
+    format: "cjs",
+    strict: true,
+    codeSplitting: false,
+    dynamicImportInCjs: false,
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+  },
+};
+
+export default defineConfig([modules, runScript]);

@@ -1,15 +1,7 @@
-import { join } from "node:path";
-import type { Objective } from "../analysis/compare.ts";
-import { figureName } from "../analysis/figures.ts";
-import type { ExperimentReport } from "../analysis/report.ts";
 import { loadLibraries } from "../libraries/modules.ts";
-import { comparisonsCsv, runsCsv, seriesCsv, summaryCsv } from "../render/csv.ts";
-import type { DrawableModel } from "../render/diagram/diagram.ts";
-import { reportHtml } from "../render/page/page.ts";
-import { FolderError, ResultFolder } from "../runner/node/folder.ts";
-import { UsageError } from "./exit.ts";
 import type { ModelOptions } from "./options.ts";
 import { printReport } from "./print-report.ts";
+import { readFolder, writeFiles } from "./result-files.ts";
 import type { ObjectiveOptions } from "./run-options.ts";
 import { objectiveOf } from "./run-request.ts";
 
@@ -18,7 +10,7 @@ export async function report(
   options: ModelOptions & ObjectiveOptions & { json?: boolean },
 ): Promise<void> {
   const given = await loadLibraries(options.library ?? []);
-  const folder = await ResultFolder.read(path).catch(refuse);
+  const folder = await readFolder(path);
   try {
     const { manifest } = folder;
     const objective = objectiveOf(manifest.experiment, options) ?? manifest.objective;
@@ -30,31 +22,4 @@ export async function report(
   } finally {
     await folder.close();
   }
-}
-
-export const openFolder: typeof ResultFolder.open = (...args) => ResultFolder.open(...args).catch(refuse);
-
-export async function writeFiles(
-  folder: ResultFolder,
-  results: ExperimentReport,
-  libraries: DrawableModel["libraries"],
-  objective: Objective | undefined = folder.manifest.objective,
-): Promise<void> {
-  const { document, engine } = folder.manifest;
-  const flags = [...folder.manifest.flags, ...(objective ? [`--${objective.goal}`, figureName(objective)] : [])];
-  folder.write("runs.csv", runsCsv(results));
-  folder.write("summary.csv", summaryCsv(results));
-  folder.write("series.csv", seriesCsv(results));
-  if (results.scenarios.length > 1) folder.write("comparisons.csv", comparisonsCsv(results));
-  const page = await reportHtml(
-    results,
-    { document, libraries },
-    { objective, flags, facts: { Engine: `osdl ${engine}` } },
-  );
-  folder.write("report.html", [page]);
-  console.error(`The report is in ${join(folder.path, "report.html")}`);
-}
-
-function refuse(error: unknown): never {
-  throw error instanceof FolderError ? new UsageError(error.message) : error;
 }

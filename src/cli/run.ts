@@ -1,13 +1,15 @@
 import { createWriteStream } from "node:fs";
 import type { Objective } from "../analysis/compare.ts";
-import type { ExperimentReport } from "../analysis/report.ts";
 import { formatProblem } from "../document/problems.ts";
 import { loadModel } from "../libraries/load.ts";
 import { loadLibraries } from "../libraries/modules.ts";
+import type { Model } from "../prepare/model.ts";
+import { formatNumber } from "../render/numbers.ts";
 import { printable } from "../render/terminal.ts";
 import { shellCommand } from "../render/words.ts";
 import type { Executor } from "../runner/executor.ts";
 import { type Outcome, RunsFailed } from "../runner/handle.ts";
+import type { ResultFolder } from "../runner/node/folder.ts";
 import { threadExecutor } from "../runner/node/threads.ts";
 import type { EventLog, ExperimentRequest } from "../runner/request.ts";
 import { Runner } from "../runner/runner.ts";
@@ -40,28 +42,24 @@ export async function run(file: string, options: RunOptions): Promise<void> {
   const runner = new Runner(await executorOf(options));
   for (const warning of model.warningsFor(request.experiment)) console.error(formatProblem(warning));
 
-  const stored = out === undefined ? undefined : await import("./report.ts");
   const flags = [...precisionFlags(options), ...modelFlags(options)];
-  const store = await stored?.openFolder(out as string, request, { resume, libraries: modules, objective, flags });
+  const store =
+    out === undefined
+      ? undefined
+      : await (await resultFiles()).openFolder(out, request, { resume, libraries: modules, objective, flags });
   try {
-    if (store?.runs.length) console.error(`Resuming: ${out} has ${store.runs.length} of the runs.`);
+    if (store?.runs.length) console.error(`Resuming: ${out} has ${formatNumber(store.runs.length)} of the runs.`);
     const eventLog = options.events === undefined ? undefined : { filter, ...eventWriter(options.events, file) };
     const outcome = await follow(runner, { ...request, store, eventLog });
     process.exitCode = STATUS[outcome.type];
-    const hasBrokenDown = outcome.type === "failed" && !(outcome.error instanceof RunsFailed);
-    if (hasBrokenDown) console.error(`osdl: ${outcome.error.message.split("\n").map(printable).join("\n")}`);
-    // An experiment that broke down has not failed in its runs, and its files must not pass for the whole of it.
-    const report: ExperimentReport = hasBrokenDown ? { ...outcome.report, status: "cancelled" } : outcome.report;
-    try {
-      if (!hasBrokenDown || options.json) await print(outcome.report, objective, file, options);
-    } finally {
-      if (store && outcome.summary.finished > 0) await stored?.writeFiles(store, report, model.libraries);
-    }
-    if (store && report.status === "cancelled") console.error("To go on, give the same command with --resume.");
+    // The files are written even if nobody reads the output, and the output even if the disk is full.
+    await print(outcome, objective, file, options).finally(() => store && save(outcome, store, model));
   } finally {
     await store?.close();
   }
 }
+
+const resultFiles = (): Promise<typeof import("./result-files.ts")> => import("./result-files.ts");
 
 async function executorOf({ redis, workers, library }: RunOptions): Promise<Executor> {
   if (redis === undefined) return threadExecutor({ workers, libraries: library });
@@ -83,19 +81,37 @@ async function follow(runner: Runner, request: ExperimentRequest): Promise<Outco
   return handle.result;
 }
 
+/** What ended the experiment, if that was no fault of its runs. */
+function breakdownOf(outcome: Outcome): Error | undefined {
+  return outcome.type === "failed" && !(outcome.error instanceof RunsFailed) ? outcome.error : undefined;
+}
+
 async function print(
-  report: ExperimentReport,
+  outcome: Outcome,
   objective: Objective | undefined,
   file: string,
   options: RunOptions,
 ): Promise<void> {
-  await printReport(report, { objective, json: options.json, toStandardError: options.events === "-" });
-  if (options.replay || report.status === "completed") return;
-  for (const { index, runs } of report.scenarios) {
+  const { json, events, replay } = options;
+  const breakdown = breakdownOf(outcome);
+  if (breakdown) console.error(`osdl: ${breakdown.message.split("\n").map(printable).join("\n")}`);
+  if (breakdown && !json) return;
+  await printReport(outcome.report, { objective, json, toStandardError: events === "-" });
+  if (replay || outcome.summary.failed === 0) return;
+  for (const { index, runs } of outcome.report.scenarios) {
     const failed = runs.find(({ status }) => status !== "completed");
     if (!failed) continue;
     const flags = [...experimentFlags(options), ...modelFlags(options), "--replay", `${index}:${failed.replication}`];
     console.error(`To replay the first of them alone: ${printable(shellCommand(["osdl", "run", file, ...flags]))}`);
     return;
   }
+}
+
+async function save(outcome: Outcome, store: ResultFolder, { libraries }: Model): Promise<void> {
+  if (outcome.summary.finished === 0) return;
+  // After a breakdown too, the files must not pass for the whole experiment.
+  const isPartial = outcome.type === "cancelled" || breakdownOf(outcome) !== undefined;
+  const { writeFiles } = await resultFiles();
+  await writeFiles(store, isPartial ? { ...outcome.report, status: "cancelled" } : outcome.report, libraries);
+  if (isPartial) console.error("To go on, give the same command with --resume.");
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Objective } from "../../analysis/compare.ts";
@@ -61,9 +60,8 @@ export async function manifestOf(request: ExperimentRequest, options: ManifestOp
 }
 
 async function digestOf(module: string): Promise<string> {
-  return createHash("sha256")
-    .update(readFileSync(await findFile(module)))
-    .digest("hex");
+  const digest = await crypto.subtle.digest("SHA-256", readFileSync(await findFile(module)));
+  return Buffer.from(digest).toString("hex");
 }
 
 export function readManifest(path: string): Manifest {
