@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } fr
 import { expect, test } from "vitest";
 import { runExperiment } from "../../dist/index.js";
 import { FolderError, ResultFolder, Runner } from "../../dist/node.js";
+import { RunLog } from "../../src/runner/node/run-log.ts";
 import { bank, experimentOf, scratch } from "../support/experiments.ts";
 
 async function runInto(path, request, options?) {
@@ -47,7 +48,7 @@ test("resuming may add replications, and tries again the runs that met a budget"
 test("resuming refuses whatever would change the results, and leaves them alone", async () => {
   const { folder, path } = scratch();
   await runInto(folder, { experiment: experimentOf(bank()), precision });
-  const contents = () => readdirSync(folder).map((name) => readFileSync(path(name), "utf8"));
+  const contents = () => ["experiment.json", "runs.ndjson"].map((name) => readFileSync(path(name), "utf8"));
   const before = contents();
   const slower = bank();
   slower.model.components[2].params.serviceTime.rate = 0.9;
@@ -72,7 +73,7 @@ test.each(["report.html", "runs.csv", "experiment.json"])("somebody else's %s is
   await expect(ResultFolder.open(folder, { experiment: experimentOf(bank()) }, { resume: true })).rejects.toThrow(
     FolderError,
   );
-  expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([[name], "{}"]);
+  expect([readdirSync(folder), readFileSync(file, "utf8")]).toEqual([[name, "node_modules"].sort(), "{}"]);
 });
 
 test("a damaged line and a later version of the format are named", async () => {
@@ -97,7 +98,6 @@ test("a folder is open to one user at a time", async () => {
 test.runIf(existsSync("/dev/full"))("a full disk is said in plain words, and spoils no file", async () => {
   const { folder, path } = scratch();
   symlinkSync("/dev/full", path("runs.ndjson"));
-  const { RunLog } = await import("../../src/runner/node/run-log.ts");
   const log = await RunLog.openToAppend(path("runs.ndjson"));
   expect(() => log.append([{ scenario: 0, run: {} }])).toThrow(/cannot write .*runs.ndjson: no space left on device/);
   await log.close();

@@ -1,10 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { onTestFinished } from "vitest";
 import { loadModel } from "../../dist/index.js";
 import { documentOf, exponential, final, series, summary } from "./models.ts";
+import { scratchFolder } from "./scratch.ts";
 
 /** A queue whose `tellers` are swept over three values, with six replications of each. */
 export function bank(experiment = {}) {
@@ -51,13 +49,12 @@ export async function firstEvent(handle, type) {
   throw new Error(`the experiment ended with no ${type} event: ${(await handle.result).error}`);
 }
 
-/** A folder that lasts for one test. `write` puts text or JSON in it. */
+/** A folder that lasts for one test. `write` puts text or JSON in it, and returns the file's path. */
 export function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "osdl-test-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const { path: folder, write: put } = scratchFolder({}, { installed: false });
   const path = (...names) => join(folder, ...names);
   const write = (name, content) => {
-    writeFileSync(path(name), typeof content === "string" ? content : JSON.stringify(content));
+    put(name, content);
     return path(name);
   };
   return { folder, path, write, module: (name, source) => pathToFileURL(write(name, source)) };
