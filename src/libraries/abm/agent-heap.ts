@@ -34,7 +34,8 @@ export class AgentHeap {
 
   /** Returns whether the agent was the first. */
   remove(agent: number): boolean {
-    const position = this.positions[agent];
+    // The first is the usual case, and its position would be a cache miss.
+    const position = agent === this.first ? 0 : this.positions[agent];
     if (position < --this.size) this.sift(this.size, position);
     return position === 0;
   }

@@ -66,22 +66,27 @@ function randomEdges(size: number, p: number, expected: number, stream: Stream):
 
 /** Watts and Strogatz: a ring lattice, in which each edge's far end moves, with chance `p`, to an agent not yet linked. */
 function smallWorld(size: number, reach: number, p: number, stream: Stream): Edges {
-  const starts = new Int32Array(size + 1);
-  const ends = new Int32Array(size * reach);
+  const edges = ringLattice(size, reach);
+  new Rewiring(edges.ends, size, reach, stream).moveEach(p);
+  return edges;
+}
+
+function ringLattice(size: number, reach: number): Edges {
+  const edges = { starts: new Int32Array(size + 1), ends: new Int32Array(size * reach) };
+  const { starts, ends } = edges;
   for (let agent = 0, edge = 0; agent < size; agent++) {
-    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other < size ? other : other - size;
+    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other % size;
     starts[agent + 1] = edge;
   }
-  const rewiring = new Rewiring(ends, size, reach, stream);
-  for (let edge = 0; edge < ends.length; edge++) if (stream.uniform() < p) rewiring.move(edge);
-  return { starts, ends };
+  return edges;
 }
 
 /** Moves the edges of a ring lattice, in order, without making a loop or a repeat. */
 class Rewiring {
-  /** The agent whose edges are being moved, and how many others it is not linked to. */
+  /** The agent whose edges are being moved. */
   private agent = NONE;
-  private strangers = 0;
+  /** Those that it is not linked to, where they are too few to find by trying at random. */
+  private fewStrangers: number[] | undefined = undefined;
   /** Holds `agent` for that agent and each of its neighbours. */
   private readonly marks: Int32Array;
   /** For each agent, a linked list of the edges that have been moved to it. */
@@ -99,18 +104,36 @@ class Rewiring {
     this.earlierMoved = new Int32Array(ends.length);
   }
 
-  move(edge: number): void {
-    const { ends, marks, size, stream, lastMovedTo } = this;
+  moveEach(chance: number): void {
+    for (let edge = 0; edge < this.ends.length; edge++) if (this.stream.uniform() < chance) this.move(edge);
+  }
+
+  private move(edge: number): void {
+    const { ends, marks, lastMovedTo } = this;
     const agent = (edge / this.reach) | 0;
     if (agent !== this.agent) this.markNeighbours(agent);
-    if (this.strangers === 0) return;
-    let target = stream.pick(size) | 0;
-    while (marks[target] === agent) target = stream.pick(size) | 0;
+    if (this.fewStrangers?.length === 0) return;
+    const target = this.pickStranger(ends[edge]);
     marks[ends[edge]] = NONE;
     marks[target] = agent;
     ends[edge] = target;
     this.earlierMoved[edge] = lastMovedTo[target];
     lastMovedTo[target] = edge;
+  }
+
+  /** A new neighbour in place of `former`. */
+  private pickStranger(former: number): number {
+    const { fewStrangers, stream, marks, size } = this;
+    if (fewStrangers) {
+      const place = stream.pick(fewStrangers.length);
+      const stranger = fewStrangers[place];
+      fewStrangers[place] = former;
+      return stranger;
+    }
+    for (;;) {
+      const candidate = stream.pick(size) | 0;
+      if (marks[candidate] !== this.agent) return candidate;
+    }
   }
 
   private markNeighbours(agent: number): void {
@@ -130,7 +153,7 @@ class Rewiring {
       marks[other] = agent;
     }
     this.agent = agent;
-    this.strangers = size - 1 - degree;
+    this.fewStrangers = 2 * degree < size - 1 ? undefined : [...marks.keys()].filter((other) => marks[other] !== agent);
   }
 }
 

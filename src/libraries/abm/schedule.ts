@@ -21,9 +21,9 @@ const IN_WAVE = -3;
  * What a population has on the calendar. An agent waits only for the earliest of its state's triggers, and each firing
  * is a dispatch of its own, whose token is the agent. Negative tokens are chores of the whole population.
  *
- * Two kinds of wait share a timer, which saves memory and leaves the order of dispatch as it was. Rates fire at random
- * times, which tie with nothing, so they wait in a heap. The wave is the agents that, at the start, set a timeout for
- * one and the same time, with nothing between them.
+ * Two kinds of wait share a timer, which saves memory and leaves the order of dispatch as it was. Times drawn from a
+ * continuous distribution tie with nothing, so they wait in a heap. The wave is the agents that, at the start, set a
+ * timeout for one and the same time, with nothing between them.
  */
 export class Schedule {
   /** For each agent, its timer and then a cell for each trigger of its present state. */
@@ -97,7 +97,7 @@ export class Schedule {
       earliest = slot;
     }
     if (time === NEVER) return;
-    if (triggers[earliest].isRate) {
+    if (triggers[earliest].isContinuous && time > this.context.now) {
       records[agent * this.stride] = IN_HEAP;
       if (this.heap.add(agent, time)) this.followHeap();
     } else records[agent * this.stride] = this.joinWave(time) ? IN_WAVE : this.timers.at(time, agent);

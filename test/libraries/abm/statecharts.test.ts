@@ -101,6 +101,17 @@ describe("a timeout", () => {
     expect(moves(traced({ people: population(1, [["a > b", timeout(-3)]]) }))).toEqual(["0 0 b"]);
   });
 
+  test.each([
+    { dist: "uniform", min: 2, max: 2 },
+    { dist: "normal", mean: 2, std: 0 },
+    { dist: "normal", mean: -50, std: 1 },
+  ])("keeps the order of agents when %j gives them all one time", (delay) => {
+    const agents = moves(traced({ people: population(9, [["a > b", timeout(delay)]]) })).map(
+      (move) => move.split(" ")[1],
+    );
+    expect(agents.join("")).toBe("012345678");
+  });
+
   test("is spent when its guard fails", () => {
     const report = traced({ people: population(1, [["a > b", timeout(1), { guard: "time() > 1" }]]) });
     expect([moves(report), report.reason, report.finalTime]).toEqual([[], "quiescent", 1]);

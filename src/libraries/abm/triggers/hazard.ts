@@ -11,7 +11,7 @@ import { DUE, NEVER, NOTE } from "../schedule.ts";
  * it up. The note of a running trigger is its rate; that of one which is never due is what is left to use up.
  */
 export class Hazard implements TimedTrigger {
-  readonly isRate = true;
+  readonly isContinuous = true;
   private readonly rate: Value;
   private readonly stream: Stream;
   /** The agents that a change of the rate concerns. A literal rate never changes. */

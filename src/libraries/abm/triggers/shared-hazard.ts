@@ -21,7 +21,7 @@ const INDIVIDUAL = MOST_COHORTS + 1;
  * The note of an agent on a clock is its weight.
  */
 export class SharedHazard implements TimedTrigger {
-  readonly isRate = true;
+  readonly isContinuous = true;
   private readonly individual: Hazard;
   private readonly weight: Value;
   private readonly common: Value;
