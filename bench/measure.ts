@@ -1,4 +1,4 @@
-// Times one run of the built engine and prints a Measurement: measure.ts WORKLOAD SIZE [--mixed]
+// Times one experiment in the built engine and prints a Measurement: measure.ts WORKLOAD SIZE [--mixed]
 import { timed } from "./timed.ts";
 import { loadWorkload, type Measurement, type Workload, workloadNames } from "./workload.ts";
 
@@ -17,10 +17,18 @@ function measure(workload: Workload, size: number): Measurement {
   const document = workload.document(size);
   const [experiment, loadSeconds] = timed(() => loadModel(document).experiment());
   if (workload.warm) new Run(experiment).run();
-  const [report, seconds] = timed(() => new Run(experiment).run());
-  if (!report.results) throw new Error(`the run ended as ${report.status}: ${JSON.stringify(report.diagnostics)}`);
+  const total = { work: 0, check: 0 };
+  const [, seconds] = timed(() => {
+    for (let replication = 1; replication <= experiment.replications; replication++) {
+      const { results, status, diagnostics } = new Run(experiment, { replication }).run();
+      if (!results) throw new Error(`the run ended as ${status}: ${JSON.stringify(diagnostics)}`);
+      const { work, check } = workload.answer(results, size);
+      total.work += work;
+      total.check += check / experiment.replications;
+    }
+  });
   return {
-    ...workload.answer(report.results, size),
+    ...total,
     seconds,
     loadSeconds,
     peakBytes: process.resourceUsage().maxRSS * 1024,

@@ -52,20 +52,19 @@ function lineUp(name: string, workload: Workload): Contestant[] {
   const { target } = workload;
   const size = quick ? workload.quickSize : workload.size;
   const engine = { name: "osdl", size, command: engineCommand(name, size, mixed) };
-  if (!workload.yardstick) {
+  if (!workload.yardstick && !workload.peers) {
     return [engine, { name: "osdl, 10x", size: 10 * size, command: engineCommand(name, 10 * size, mixed), target }];
   }
-  const contestants = [
-    { name: "yardstick", size, command: yardstickCommand(workload.yardstick(size)) },
-    { ...engine, target },
-  ];
+  const others: Contestant[] = [];
   for (const peer of (peers && workload.peers) || []) {
     const reason = peer.missing?.();
     const peerSize = Math.ceil(size * peer.scale);
     if (reason) console.log(formatSkipped(name, peer.name, reason));
-    else contestants.push({ name: peer.name, size: peerSize, command: peer.command(peerSize) });
+    else others.push({ name: peer.name, size: peerSize, command: peer.command(peerSize) });
   }
-  return contestants;
+  if (workload.yardstick)
+    others.unshift({ name: "yardstick", size, command: yardstickCommand(workload.yardstick(size)) });
+  return others.length > 0 ? others.toSpliced(1, 0, { ...engine, target }) : [engine];
 }
 
 function readArguments(): { names: string[]; quick: boolean; peers: boolean; mixed: boolean; rounds: number } {

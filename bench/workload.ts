@@ -37,14 +37,17 @@ export interface Workload {
   readonly size: number;
   /** A size that runs in a fraction of a second and still has an answer worth checking. */
   readonly quickSize: number;
-  /** An OSDL document; its first experiment is run once. */
+  /** An OSDL document; its first experiment is run, and the answers of its replications are pooled. */
   document(size: number): object;
   answer(results: Results, size: number): Answer;
   /** What is wrong with an answer, if anything. `yardstick` is given where it ran at this same size. */
   verify(answer: Answer, size: number, yardstick?: Answer): string | undefined;
-  /** The arguments of baseline.c. A workload without them is a scale check, timed against itself at ten times the size. */
+  /**
+   * The arguments of baseline.c. A workload without them is timed against its first peer; one with no peer either is a
+   * scale check, timed against itself at ten times the size.
+   */
   yardstick?(size: number): (string | number)[];
-  /** The most time allowed per unit, as a multiple of the yardstick's or, in a scale check, of that at the usual size. */
+  /** The most time allowed per unit, as a multiple of whatever it is timed against. */
   readonly target: number;
   /** Whether to run once before timing. */
   readonly warm?: boolean;

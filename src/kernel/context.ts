@@ -15,6 +15,8 @@ import { Timers } from "./timers.ts";
 import type { Value } from "./value.ts";
 import { isRandom, transitiveInputsOf, type ValuePlan } from "./value-plan.ts";
 
+const LONGEST_SEARCH = 64;
+
 /**
  * All that a component can do in a run. Take the handles (`state`, `value`, `output`, `input`) once, when the component
  * is created; the commands belong in its callbacks.
@@ -56,7 +58,11 @@ export class ComponentContext {
 
   /** One of this component's state variables. */
   state(id: string): StateCell {
-    const cell = this.kernel.state.find(`${this.id}.${id}`);
+    const { stateIds, firstSlot } = this.plan;
+    const { state } = this.kernel;
+    // Searching a short list is many times quicker than building a path and hashing it.
+    const place = stateIds.length <= LONGEST_SEARCH ? stateIds.indexOf(id) : -1;
+    const cell = place >= 0 ? state.cells[firstSlot + place] : state.find(`${this.id}.${id}`);
     if (!cell) throw new Error(`${this.plan.type} declares no state "${id}"`);
     return cell;
   }

@@ -32,6 +32,9 @@ export interface ComponentPlan {
   readonly type: string;
   readonly ports: readonly PortDefinition[];
   readonly externalPorts: readonly string[];
+  /** Its state, whose slots follow one another from `firstSlot`. */
+  readonly stateIds: readonly string[];
+  readonly firstSlot: number;
   /** The connections that leave it, in document order. */
   readonly outgoing: readonly RoutePlan[];
   readonly create: (context: ComponentContext) => Component;

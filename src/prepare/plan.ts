@@ -45,7 +45,8 @@ export function planModel(model: ModelSetup, libraries: readonly Library[]): Mod
     const { ports } = type.definition;
     const externalPorts = marksOf(type.definition).externalPorts ?? [];
     const create = factories.get(setup) ?? refuseToRun;
-    return { index, id, type: spec.type, ports, externalPorts, outgoing: outgoing[index], create };
+    const { stateIds, firstSlot } = symbols.stateOf(id);
+    return { index, id, type: spec.type, ports, externalPorts, stateIds, firstSlot, outgoing: outgoing[index], create };
   });
   return {
     name: document.model.name,

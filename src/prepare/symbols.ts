@@ -61,6 +61,12 @@ export class Symbols {
     }
   }
 
+  /** The ids of a component's state. Their slots follow one another from `firstSlot`. */
+  stateOf(id: string): { stateIds: readonly string[]; firstSlot: number } {
+    const stateIds = this.stateIds.get(id) ?? [];
+    return { stateIds, firstSlot: this.slotsByName.get(`${id}.${stateIds[0]}`) ?? 0 };
+  }
+
   /** A component whose state is unknown. Paths into it raise no further problems. */
   addOpaqueComponent(id: string): void {
     if (!this.stateIds.has(id)) this.stateIds.set(id, undefined);

@@ -13,7 +13,7 @@ import { defineComponent } from "../../../prepare/library.ts";
 import { exit } from "../../common/ports.ts";
 import { type Assigner, assignmentsParam, attributesAssigned, prepareAssignments } from "../entities/assignments.ts";
 import { Instant } from "../flow/instant.ts";
-import { Departure, type Keeper, Outbox } from "../flow/outbox.ts";
+import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
 import { checkedAmount, prepareAmount } from "../params.ts";
 import type { Schedule } from "./schedules.ts";
 import { prepareSchedule, type ScheduleFactory, timingParams } from "./timing.ts";
@@ -119,7 +119,7 @@ class Source implements Component, Keeper {
     this.batchSize = context.independentValue(plan.batchSize, "batchSize");
     this.out = context.output("out");
     this.diversion = context.outputs("lost").at(0);
-    this.outbox = new Outbox(context);
+    this.outbox = new Outbox(context, this);
     this.origins = context.kernel.shared(Origins);
     this.count = context.state("count");
     this.inside = context.state("inside");
@@ -169,12 +169,12 @@ class Source implements Component, Keeper {
     this.count.publish(this.count.value + 1);
     this.origins.countIn(entity, this.inside);
     this.assignTo(entity);
-    this.outbox.send(this.out, entity, new Departure(this, 0));
+    this.outbox.escort(this.out, entity, 0);
   }
 
   private loseIfBlocked(departure: Departure): void {
     if (!departure.blockedIn) return;
-    departure.blockedIn.recall(departure, this.context.index);
+    this.outbox.recall(departure, departure.blockedIn);
     this.lost.publish(this.lost.value + 1);
     this.lostShare.publish(1);
     if (this.diversion) this.outbox.send(this.diversion, departure.entity);

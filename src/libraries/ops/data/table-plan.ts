@@ -51,8 +51,8 @@ export class TablePlan {
     });
     const fault = faultOf(this.numbers.subarray(0, count), this.numbers.at(2 * count));
     if (!fault) return;
-    if (fault.point === count) setup.error("table.period", [...place, "period"], fault.message);
-    else setup.error("table.unsorted", entries[fault.point][1], fault.message, "list the points in order of x");
+    if (fault.point === count) setup.error("table-period", [...place, "period"], fault.message);
+    else setup.error("unsorted-table", entries[fault.point][1], fault.message, "list the points in order of x");
   }
 
   /** The table for these values of `variables`. It is the same object for as long as they stay the same. */

@@ -40,11 +40,11 @@ export const table = defineComponent(
     prepare(params, setup) {
       const { interpolation = "linear", extrapolate, period } = params;
       if (extrapolate && (interpolation === "step" || period !== undefined)) {
-        setup.error("table.extrapolation", "extrapolate", "only a linear table without a period can extrapolate");
+        setup.error("table-extrapolation", "extrapolate", "only a linear table without a period can extrapolate");
       }
       const plan = new TablePlan(params, { interpolation, extrapolate }, setup);
       if (plan.variables.length > MOST_VARIABLES) {
-        setup.error("table.limit", "points", `a table may have up to ${MOST_VARIABLES} parameters and expressions`);
+        setup.error("limit-exceeded", "points", `a table may have up to ${MOST_VARIABLES} parameters and expressions`);
       }
       const x = params.input ?? { expr: "time()" };
       const input = setup.number(x, "input");

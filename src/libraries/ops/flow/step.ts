@@ -51,8 +51,7 @@ class Step implements Component {
     this.in = context.input("in");
     this.outs = context.outputs("out");
     this.count = context.state("count");
-    this.outbox = new Outbox(context, context.state("held"));
-    this.outbox.actAsStep();
+    this.outbox = new Outbox(context);
   }
 
   start(): void {
@@ -62,7 +61,7 @@ class Step implements Component {
 
   receive(entity: Entity): boolean {
     const { outbox } = this;
-    if (outbox.inFlight > 0 || this.in.wouldOvertake(entity)) {
+    if (!outbox.isClear || this.in.wouldOvertake(entity)) {
       this.hasRefused = true;
       return false;
     }
@@ -83,7 +82,7 @@ class Step implements Component {
   }
 
   private inviteNext(): void {
-    if (this.outbox.inFlight > 0) return;
+    if (!this.outbox.isClear) return;
     this.hasRefused = false;
     this.in.reportReady();
   }

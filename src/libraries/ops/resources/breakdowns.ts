@@ -118,13 +118,14 @@ export class Breakdowns {
     for (const unit of this.idle) {
       if (left-- === 0) return;
       unit.holder = claim;
+      claim.units ??= [];
       claim.units.push(unit);
       this.file(unit);
     }
   }
 
   takeBack(claim: Claim, count: number): void {
-    const { units } = claim;
+    const { units = [] } = claim;
     for (let index = units.length - 1, left = count; left > 0; index--) {
       const unit = units[index];
       if (unit.owner !== this) continue;
@@ -142,7 +143,7 @@ export class Breakdowns {
     else unit.fail(Math.max(this.repairTime.sample(), 0));
     if (unit.isOnShift) this.down += unit.isDown ? 1 : -1;
     this.file(unit);
-    if (unit.holder?.task?.isUnderway === false) unit.rest();
+    if (unit.holder && !unit.holder.line.isUsing(unit.holder)) unit.rest();
     this.changed();
   }
 

@@ -1,6 +1,5 @@
 import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import { NO_ENTITY } from "../../../kernel/entities.ts";
-import { Departure } from "../flow/outbox.ts";
 import type { Line } from "../waiting/line.ts";
 import type { Unit } from "./breakdowns.ts";
 import type { Pool } from "./pool.ts";
@@ -12,6 +11,8 @@ export const WAITING = 1;
 export const HOLDING = 2;
 /** Back in line, having lost its units. */
 export const INTERRUPTED = 3;
+
+const NOTHING: readonly number[] = [];
 
 /** One entity's request at one line: what it waits for, and then what it holds. A line reuses its claims. */
 export class Claim {
@@ -27,31 +28,26 @@ export class Claim {
   /** Its place among those waiting, or among the holders. */
   position = 0;
   patience: Timer = NO_TIMER;
-  /** Units of each of the line's pools. */
-  readonly wanted: number[];
-  readonly taken: number[];
+  /** Units of each of the line's pools. Claims that want the same share one list. */
+  wanted = NOTHING;
+  /** Which of the line's alternative pools it holds. */
+  choice = 0;
   /** Which units it holds, of those pools that tell theirs apart because they break down. */
-  readonly units: Unit[] = [];
-  /** The work that the units are being used for, if any. */
+  units: Unit[] | undefined = undefined;
+  /** The work that the units are being used for. Without any, they cannot be taken away. */
   task: Task | undefined = undefined;
-  readonly departure: Departure;
 
   constructor(
     readonly line: Line,
     readonly id: number,
-    pools: number,
-  ) {
-    this.wanted = new Array(pools).fill(0);
-    this.taken = new Array(pools).fill(0);
-    this.departure = new Departure(line, id);
-  }
+  ) {}
 
   get isEmpty(): boolean {
-    return this.taken.every((count) => count === 0);
+    return this.line.needs.pools.every((pool) => this.takenOf(pool) === 0);
   }
 
   get isInterruptible(): boolean {
-    return this.phase === HOLDING && this.task?.isUnderway === true;
+    return this.phase === HOLDING && this.task !== undefined;
   }
 
   precedes(other: Claim): boolean {
@@ -63,6 +59,8 @@ export class Claim {
   }
 
   takenOf(pool: Pool): number {
-    return this.taken[this.line.needs.pools.indexOf(pool)] ?? 0;
+    const { needs } = this.line;
+    const index = needs.pools.indexOf(pool);
+    return index >= 0 && this.phase === HOLDING ? needs.shareOf(this, index) : 0;
   }
 }

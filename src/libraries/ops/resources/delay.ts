@@ -54,8 +54,8 @@ class Delay implements Component {
   }
 
   receive(entity: Entity): boolean {
-    const task = new Task(this.context, entity, this.duration, this.continuation);
-    task.begin(entity);
+    const task = new Task(this.context, this.duration, this.continuation);
+    task.begin(entity, entity);
     for (const claim of this.holdings.of(entity)) {
       const { allocator, needs } = claim.line;
       claim.task = task;

@@ -16,8 +16,8 @@ export class Holdings {
       const [claim] = this.of(entity);
       if (!claim) return;
       const { context, needs } = claim.line;
-      const held = needs.pools.flatMap(({ id }, index) =>
-        claim.taken[index] > 0 ? `${claim.taken[index]} of \`${id}\`` : [],
+      const held = needs.pools.flatMap((pool) =>
+        claim.takenOf(pool) > 0 ? `${claim.takenOf(pool)} of \`${pool.id}\`` : [],
       );
       const what = `${listed(held, "and")}, seized at \`${context.id}\``;
       throw new Error(

@@ -1,6 +1,7 @@
 import { choice, type closed, dictionary, ref, type Static, Type } from "../../../document/schema.ts";
 import { patterns } from "../../../document/schemas/names.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import type { Entity } from "../../../kernel/entities.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
@@ -74,6 +75,8 @@ export class Needs {
   /** Every pool before this one is needed. Of the rest, one is. */
   readonly firstAlternative: number;
   private readonly quantities: Value[];
+  /** What the last entity wanted. */
+  private latest: readonly number[];
 
   /** `servers` is the line's own pool, of which each claim needs one unit. */
   constructor(
@@ -83,6 +86,7 @@ export class Needs {
   ) {
     const own: ValuePlan[] = servers ? [{ kind: "literal", value: 1 }] : [];
     this.quantities = [...own, ...plan.demands.map(({ quantity }) => quantity)].map((each) => context.value(each));
+    this.latest = this.quantities.map(() => 1);
     this.firstAlternative = plan.takesAny ? own.length : this.quantities.length;
   }
 
@@ -98,13 +102,14 @@ export class Needs {
     }
   }
 
-  /** Works out what a new claim wants. */
-  measure(claim: Claim): void {
-    const { pools, quantities } = this;
-    for (let index = 0; index < pools.length; index++) {
-      const wanted = quantities[index].sample(claim.entity);
-      claim.wanted[index] = wanted === 1 ? 1 : this.checked(wanted, index, claim);
+  /** What an entity wants of each pool. */
+  measure(entity: Entity): readonly number[] {
+    const { quantities } = this;
+    for (let index = 0; index < quantities.length; index++) {
+      const wanted = quantities[index].sample(entity);
+      if (wanted !== this.latest[index] || wanted > this.pools[index].ceiling) this.revise(index, wanted, entity);
     }
+    return this.latest;
   }
 
   /** The alternative that a claim would take, if `canHave` says that it can have all it needs. */
@@ -124,37 +129,36 @@ export class Needs {
     return choice;
   }
 
-  take(claim: Claim, choice: number): void {
-    const { pools, firstAlternative } = this;
-    for (let index = 0; index < pools.length; index++) {
-      const count = index < firstAlternative || index === choice ? claim.wanted[index] : 0;
-      claim.taken[index] = count;
-      if (count > 0) pools[index].take(claim, count);
-    }
+  /** The units of one pool that go with a claim's choice. */
+  shareOf(claim: Claim, index: number): number {
+    return index < this.firstAlternative || index === claim.choice ? claim.wanted[index] : 0;
   }
 
+  take(claim: Claim): void {
+    const { pools } = this;
+    for (let index = 0; index < pools.length; index++) pools[index].take(claim, this.shareOf(claim, index));
+  }
+
+  /** The claim no longer wants what it gives back. */
   give(claim: Claim, pool: Pool, count: number): void {
-    const index = this.pools.indexOf(pool);
-    claim.taken[index] -= count;
-    claim.wanted[index] -= count;
+    claim.wanted = claim.wanted.with(this.pools.indexOf(pool), claim.wantedOf(pool) - count);
     pool.give(claim, count);
   }
 
   /** The claim still wants what it gives back. */
   giveAll(claim: Claim): void {
     const { pools } = this;
-    for (let index = 0; index < pools.length; index++) {
-      if (claim.taken[index] > 0) pools[index].give(claim, claim.taken[index]);
-      claim.taken[index] = 0;
-    }
+    for (let index = 0; index < pools.length; index++) pools[index].give(claim, this.shareOf(claim, index));
   }
 
-  private checked(wanted: number, index: number, claim: Claim): number {
+  private revise(index: number, wanted: number, entity: Entity): void {
     const { id, ceiling } = this.pools[index];
-    checkedAmount(wanted, "a quantity of a resource", 0);
-    if (wanted <= ceiling || index >= this.firstAlternative) return wanted;
-    const name = this.context.entities.nameOf(claim.entity);
-    throw new Error(`${name} asks for ${wanted} of \`${id}\`, which never has more than ${ceiling}`);
+    // One unit may be asked of a pool that has none, so that a sweep can begin at 0.
+    if (wanted > Math.max(ceiling, 1) && index < this.firstAlternative) {
+      const name = this.context.entities.nameOf(entity);
+      throw new Error(`${name} asks for ${wanted} of \`${id}\`, which never has more than ${ceiling}`);
+    }
+    this.latest = this.latest.with(index, checkedAmount(wanted, "a quantity of a resource", 0));
   }
 }
 

@@ -16,9 +16,8 @@ export type Continuation = Static<typeof interruptionParam>;
 
 /** Work that takes time, and that stands still while any units it needs have been taken away. */
 export class Task {
-  /** Whether it has begun and not ended. Only then can units be taken from it. */
-  isUnderway = false;
-  dueAt = 0;
+  private token = 0;
+  private dueAt = 0;
   private entity = NO_ENTITY;
   private length = 0;
   private remaining = 0;
@@ -27,23 +26,18 @@ export class Task {
 
   constructor(
     private readonly context: ComponentContext,
-    /** What the component's `timerFired` gets when the work is done. */
-    private readonly token: number,
     private readonly duration: Value,
     private readonly continuation: Continuation,
   ) {}
 
-  begin(entity: Entity): void {
+  /** The component's `timerFired` gets `token` when the work is done. */
+  begin(entity: Entity, token: number): void {
     this.entity = entity;
-    this.isUnderway = true;
+    this.token = token;
+    this.pauses = 0;
     this.length = Math.max(this.duration.sample(entity), 0);
     this.remaining = this.length;
     this.setTimer();
-  }
-
-  end(): void {
-    this.isUnderway = false;
-    this.pauses = 0;
   }
 
   pause(): void {
@@ -54,7 +48,7 @@ export class Task {
 
   proceed(): void {
     if (--this.pauses > 0) return;
-    if (this.continuation === "resample") this.begin(this.entity);
+    if (this.continuation === "resample") this.begin(this.entity, this.token);
     else this.setTimer();
   }
 

@@ -61,7 +61,7 @@ class Gate extends Line {
   }
 
   protected begin(claim: Claim): void {
-    this.outbox.send(this.out, claim.entity, claim.departure);
+    this.outbox.escort(this.out, claim.entity, claim.id);
   }
 
   private reconsider(): void {

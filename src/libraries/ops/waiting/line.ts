@@ -68,7 +68,7 @@ export abstract class Line implements Component, Keeper {
     this.out = context.output("out");
     this.balkedPort = context.outputs("balked").at(0);
     this.abandonedPort = context.output("abandoned");
-    this.outbox = new Outbox(context);
+    this.outbox = new Outbox(context, this);
     this.queueCapacity = plan.queueCapacity && context.value(plan.queueCapacity);
     this.priority = plan.priority && context.value(plan.priority);
     this.preempt = plan.needs.preempt && context.value(plan.needs.preempt);
@@ -150,6 +150,11 @@ export abstract class Line implements Component, Keeper {
     return this.needs.choose(claim, isAvailable);
   }
 
+  /** Whether a holder's units wear. */
+  isUsing(_claim: Claim): boolean {
+    return true;
+  }
+
   /** Gives a claim in the queue its units. */
   callUp(claim: Claim, choice: number): void {
     this.queue.remove(claim);
@@ -200,12 +205,12 @@ export abstract class Line implements Component, Keeper {
     claim.priority = this.priority ? this.priority.sample(entity) : 0;
     claim.rank = claim.priority;
     claim.mayPreempt = this.preempt !== undefined && this.preempt.sample(entity) !== 0;
-    this.needs.measure(claim);
+    claim.wanted = this.needs.measure(claim.entity);
     return claim;
   }
 
   private addClaim(): Claim {
-    const claim = new Claim(this, this.claims.length, this.needs.pools.length);
+    const claim = new Claim(this, this.claims.length);
     this.claims.push(claim);
     return claim;
   }
@@ -270,7 +275,8 @@ export abstract class Line implements Component, Keeper {
 
   private grant(claim: Claim, choice: number): void {
     const isFirstTime = claim.phase === WAITING;
-    this.needs.take(claim, choice);
+    claim.choice = choice;
+    this.needs.take(claim);
     if (isFirstTime) this.outcomes.started(claim);
     claim.phase = HOLDING;
     claim.since = this.context.now;

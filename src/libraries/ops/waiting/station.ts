@@ -103,6 +103,7 @@ function hasServers({
 class Station extends Line {
   private readonly interruptedPort: Output | undefined;
   private readonly cells: Record<(typeof stationState)[number]["id"], StateCell>;
+  private readonly spareTasks: Task[] = [];
   /** Holders whose service is over. */
   private finished = 0;
   /** The departures of those among them that have been blocked. */
@@ -148,6 +149,10 @@ class Station extends Line {
     this.cells.blocked.publish(this.hindered.add(departure).size);
   }
 
+  override isUsing(claim: Claim): boolean {
+    return claim.task !== undefined;
+  }
+
   override interrupt(claim: Claim): void {
     const { interruptions } = this.cells;
     interruptions.publish(interruptions.value + 1);
@@ -156,14 +161,14 @@ class Station extends Line {
       return;
     }
     claim.task?.pause();
-    claim.task?.end();
+    this.endTask(claim);
     this.outbox.send(this.interruptedPort, claim.entity);
     this.close(claim);
   }
 
   protected begin(claim: Claim): void {
-    claim.task ??= new Task(this.context, claim.id, this.serviceTime, this.continuation);
-    claim.task.begin(claim.entity);
+    claim.task = this.spareTasks.pop() ?? new Task(this.context, this.serviceTime, this.continuation);
+    claim.task.begin(claim.entity, claim.id);
   }
 
   protected override publish(): void {
@@ -175,14 +180,19 @@ class Station extends Line {
     cells.inside.publish(queued + this.holders.length);
   }
 
+  private endTask(claim: Claim): void {
+    this.spareTasks.push(claim.task as Task);
+    claim.task = undefined;
+  }
+
   private complete(claim: Claim): void {
     const { served, inService } = this.cells;
-    claim.task?.end();
+    this.endTask(claim);
     claim.since = this.context.now;
-    for (let index = 0; index < claim.units.length; index++) claim.units[index].rest();
+    if (claim.units !== undefined) for (const unit of claim.units) unit.rest();
     this.finished++;
     served.publish(served.value + 1);
     inService.publish(this.holders.length - this.finished);
-    this.outbox.send(this.out, claim.entity, claim.departure);
+    this.outbox.escort(this.out, claim.entity, claim.id);
   }
 }

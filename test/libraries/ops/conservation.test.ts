@@ -1,0 +1,114 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { loadModel, Run } from "../../../dist/index.js";
+import { documentOf } from "../../support/models.ts";
+import { expr, sink } from "./support.ts";
+
+/** Whole numbers, so that ties are everywhere. */
+const among = (...values) => ({ dist: "empirical", samples: values });
+const some = (options) => fc.record(options, { requiredKeys: [] });
+const merged = (...parts) => fc.tuple(...parts).map((objects) => Object.assign({}, ...objects));
+
+/** Shifts whose last value is enough for any job, so that every model can drain. */
+const pool = (size) =>
+  merged(
+    fc.oneof(
+      fc.integer({ min: 2, max: 4 }).map((units) => ({ [size]: units })),
+      fc
+        .array(fc.nat(4), { minLength: 1, maxLength: 8 })
+        .map((units) => ({ shifts: { points: [...units, 3].map((count, index) => [5 * index, count]) } })),
+    ),
+    some({ shiftEnd: fc.constant("interrupt") }),
+    fc.constantFrom(
+      {},
+      ...["staffed", "busy"].map((failureClock) => ({
+        timeToFailure: among(2, 5, 20),
+        repairTime: among(0, 1, 3),
+        failureClock,
+      })),
+    ),
+  );
+const line = some({
+  queueCapacity: fc.nat(2),
+  patience: fc.constant(among(0, 2, 6)),
+  priority: fc.constant(expr("rank")),
+  preempt: fc.boolean(),
+  take: fc.constant("any"),
+});
+const work = some({ afterInterruption: fc.constantFrom("resume", "restart", "resample") });
+const models = fc.record({
+  seed: fc.nat(),
+  staff: pool("capacity"),
+  tools: pool("capacity"),
+  beds: pool("capacity"),
+  first: merged(line, work, pool("servers")),
+  admit: line,
+  rest: work,
+  second: merged(line, work),
+  exits: fc.subarray(["first.balked", "admit.balked", "second.balked", "first.interrupted", "second.interrupted"]),
+});
+
+function documentFrom({ seed, staff, tools, beds, first, admit, rest, second, exits }) {
+  const serviceTime = among(0, 1, 2, 4);
+  const units = expr("units");
+  const components = {
+    staff: ["ops.resource", staff],
+    tools: ["ops.resource", tools],
+    beds: ["ops.resource", beds],
+    jobs: [
+      "ops.source",
+      { interarrival: among(0, 1, 2), limit: 40, attributes: { rank: among(0, 1, 2), units: among(1, 1, 2) } },
+    ],
+    first: ["ops.station", { serviceTime, resources: { tools: 1 }, ...first }],
+    step: ["ops.tally"],
+    admit: ["ops.seize", { resources: { beds: units }, ...admit }],
+    rest: ["ops.delay", { duration: serviceTime, ...rest }],
+    second: ["ops.station", { serviceTime, resources: { staff: units, ...(second.take && { tools: 1 }) }, ...second }],
+    free: ["ops.release"],
+    end: sink,
+  };
+  const ways = [...exits, "first.abandoned", "admit.abandoned", "second.abandoned"];
+  const chains = ways.map((port) => `${port} > ${port.startsWith("second") ? "free" : "end"}`);
+  return documentOf(components, ["jobs > first > step > admit > rest > second > free > end", ...chains], {
+    seed,
+    duration: 1500,
+  });
+}
+
+function expectBalance(read) {
+  const where = ["first.inside", "admit.waiting", "rest.inside", "second.inside"];
+  const held = read("admit.started") - read("free.count");
+  expect(read("jobs.count")).toBe(read("jobs.inside") + read("jobs.lost") + read("end.count"));
+  expect(read("jobs.inside")).toBe(where.reduce((sum, path) => sum + read(path), 0));
+  expect(read("first.busy")).toBe(read("first.inService") + read("first.blocked"));
+  expect(read("beds.busy")).toBeLessThanOrEqual(2 * held);
+  expect(read("beds.busy")).toBeGreaterThanOrEqual(read("second.inside"));
+  expect(read("staff.busy") + read("tools.busy")).toBeGreaterThanOrEqual(read("first.busy") + read("second.inService"));
+  for (const id of ["staff", "tools", "beds", "first"]) {
+    const [capacity, busy, idle, down] = ["capacity", "busy", "idle", "down"].map((state) => read(`${id}.${state}`));
+    expect(idle).toBeLessThanOrEqual(Math.max(capacity - Math.max(busy, down), 0));
+    expect(idle).toBeGreaterThanOrEqual(capacity - busy - down);
+  }
+}
+
+describe("under any mix of pre-emption, abandonment, shifts and failures", () => {
+  it("entities and units are conserved at every moment, and all come back in the end", { timeout: 60_000 }, () => {
+    fc.assert(
+      fc.property(models, (model) => {
+        const run = new Run(loadModel(documentFrom(model)).experiment());
+        const read = (path) => run.read(path);
+        for (let time = 0; time < 60; time += 3) {
+          run.runThrough(time);
+          expectBalance(read);
+        }
+        const { status, diagnostics } = run.run();
+        expect(status, JSON.stringify(diagnostics)).toBe("completed");
+        expectBalance(read);
+        const isDeadlocked = diagnostics.some(({ code }) => code === "run.deadlock");
+        expect(read("jobs.inside") > 0).toBe(isDeadlocked);
+        if (!isDeadlocked) for (const id of ["staff", "tools", "beds", "first"]) expect(read(`${id}.busy`)).toBe(0);
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
+});
