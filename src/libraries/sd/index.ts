@@ -5,7 +5,7 @@ import { auxiliary } from "./auxiliary.ts";
 import { checkTimeStep } from "./checks.ts";
 import { flow } from "./flow.ts";
 import { Integrator } from "./integrator.ts";
-import { compileProgram, type Program } from "./program.ts";
+import { Program } from "./program.ts";
 import { stock } from "./stock.ts";
 import { assembleSystem } from "./system.ts";
 
@@ -21,7 +21,7 @@ export const sd = defineLibrary({
     let program: Program | undefined;
     return (kernel) => {
       // At the first run, since a model that is only validated or drawn needs no code.
-      program ??= compileProgram(system);
+      program ??= new Program(system);
       new Integrator(kernel, system, program);
     };
   },

@@ -5,11 +5,12 @@ import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
 import type { Program, ProgramHost } from "./program.ts";
-import { ADDED, evaluateAlone, REMOVED, WORK_COLUMNS } from "./statements.ts";
+import { ADDED, REMOVED, WORK_COLUMNS } from "./statements.ts";
 import type { System } from "./system.ts";
 
 /** About this many levels and equations cost as much as one ordinary dispatch. */
 const VALUES_PER_STEP = 32;
+const NO_ATTRIBUTES = new Float64Array(0);
 
 /** Integrates a system within one run: calls its program at each boundary, and publishes the results. */
 export class Integrator implements ProgramHost, BoundaryTraits {
@@ -17,7 +18,6 @@ export class Integrator implements ProgramHost, BoundaryTraits {
   private readonly values: Float64Array;
   private readonly table: Float64Array;
   private readonly stage: Float64Array;
-  private backup: Float64Array | undefined = undefined;
   private readonly draws = new Map<number, Value>();
   private keepsDraws = false;
   private canLeap: boolean;
@@ -34,7 +34,7 @@ export class Integrator implements ProgramHost, BoundaryTraits {
     this.values = kernel.state.values;
     this.table = new Float64Array(stocks.length * WORK_COLUMNS);
     this.stage = method === "rk4" ? new Float64Array(this.values.length) : this.values;
-    this.canLeap = program.leap !== undefined;
+    this.canLeap = program.canLeap;
     kernel.hook({ beforeStart: () => this.start(), beforeFinish: () => this.reportClamping() });
     kernel.boundaries.require((index) => this.pass(index), this);
   }
@@ -44,19 +44,14 @@ export class Integrator implements ProgramHost, BoundaryTraits {
   }
 
   leap(first: number, count: number): boolean {
-    const { values, table } = this;
-    // Where most of the table is other libraries' state, a short leap saves less than its backup costs.
+    const { values, kernel } = this;
+    // Where most of the table is other libraries' state, a short leap saves less than copying the table costs.
     if (count * (this.work + 1) * VALUES_PER_STEP < values.length) return false;
-    this.backup ??= new Float64Array(values.length + table.length);
-    const { backup } = this;
-    backup.set(values);
-    backup.set(table, values.length);
+    const { leap } = this.program;
     try {
-      this.program.leap?.(values, table, this.stage, this, first, first + count - 1);
+      leap(values, this.table, this, kernel.boundaries.grid, first, first + count - 1);
     } catch {
-      // Passing the same boundaries one by one fails in the same way, and at the right time.
-      values.set(backup.subarray(0, values.length));
-      table.set(backup.subarray(values.length));
+      // Passing the same boundaries one by one finds the cause and the time.
       this.canLeap = false;
     }
     return this.canLeap;
@@ -79,7 +74,7 @@ export class Integrator implements ProgramHost, BoundaryTraits {
     const { slot, plan } = this.program.sites[site];
     const owner = this.blame(slot);
     if (plan?.kind !== "expression") return values[slot];
-    const result = evaluateAlone(plan.expression, values);
+    const result = plan.expression.evaluate(values, NO_ATTRIBUTES, 0, (computed) => values[computed]);
     return plan.conclude?.(this.kernel.component(owner), result, values[TIME_SLOT]) ?? result;
   }
 

@@ -1,10 +1,10 @@
+import type { CodeWriter } from "../../expression/code.ts";
 import { TIME_SLOT } from "../../expression/tree.ts";
-import { inputsOf, isRandom, type ValuePlan } from "../../kernel/value-plan.ts";
-import { TimeGrid } from "../../numerics/grid.ts";
-import { withInputs } from "../../prepare/order.ts";
-import { operand, Routines, type Statement } from "./routines.ts";
-import { INCREMENT, type Site, Statements, valueAt } from "./statements.ts";
-import { boundInputsOf, type Stock, type System } from "./system.ts";
+import type { TimeGrid } from "../../numerics/grid.ts";
+import { Routines } from "./routines.ts";
+import { LONGEST_PIECE, type Routine } from "./shapes.ts";
+import { type Site, Statements, WORK_COLUMNS } from "./statements.ts";
+import type { System } from "./system.ts";
 
 /** What the code asks of a run. A site is an index into `Program.sites`. */
 export interface ProgramHost {
@@ -22,149 +22,130 @@ type Phase<Rest extends unknown[] = []> = (
   ...rest: Rest
 ) => void;
 
-/** A system's integration as JavaScript. It holds no state, and serves every run of its model. */
-export interface Program {
+/** Runs the boundaries from `first` to `last`. If it throws, it has changed nothing, and the error says nothing of use. */
+type Leap = (
+  values: Float64Array,
+  work: Float64Array,
+  run: ProgramHost,
+  grid: TimeGrid,
+  first: number,
+  last: number,
+) => void;
+
+const PARAMETERS = "values, work, stage, run";
+
+/** A system's integration as JavaScript. It keeps nothing of a run between calls, and serves every run of its model. */
+export class Program {
   readonly sites: readonly Site[];
   /** Evaluates the initial levels and the equations. */
   readonly start: Phase;
   /** Adds the increments and clamps the levels, evaluates the equations, and works out the next increments. */
   readonly boundary: Phase<[hasPrevious: boolean, hasNext: boolean]>;
-  /** Runs the boundaries from `first` to `last`, between which no other state changes. Absent if an equation is random. */
-  readonly leap: Phase<[first: number, last: number]> | undefined;
-}
-
-const PARAMETERS = "values, work, stage, run";
-
-export function compileProgram(system: System): Program {
-  return new ProgramWriter(system).compile();
-}
-
-class ProgramWriter {
-  private readonly statements: Statements;
+  /** Draws cannot be taken back, so a system that makes them cannot leap. */
+  readonly canLeap: boolean;
+  private readonly writer: CodeWriter;
   private readonly routines: Routines;
-  /** The equations that the bounds depend on. */
-  private readonly behindBounds: readonly number[];
-  /** The equations that change with the levels or the time, while draws and all other state stay as they are. */
-  private readonly moving: readonly number[];
+  private compiledLeap: Leap | undefined = undefined;
 
   constructor(private readonly system: System) {
-    const { stocks, inputs, order } = system;
-    this.statements = new Statements(system);
-    this.routines = new Routines(this.statements.writer, `${PARAMETERS}, from, weight, reach`, PARAMETERS);
-    const steady = order.filter((slot) => !isRandom(this.planOf(slot)));
-    const needed = withInputs(stocks.flatMap(boundInputsOf), inputs);
-    this.behindBounds = steady.filter((slot) => needed.has(slot));
-    const moving = new Set(stocks.map(({ slot }) => slot));
-    for (const slot of steady) {
-      const { slots, readsTime } = inputsOf(this.planOf(slot));
-      if (readsTime || slots.some((input) => moving.has(input))) moving.add(slot);
-    }
-    this.moving = steady.filter((slot) => moving.has(slot));
+    const statements = new Statements(system);
+    const routines = new Routines(system, statements);
+    const functions = new Functions(statements.writer, PARAMETERS);
+    const start = functions.call(routines.start());
+    const [update, evaluate, increments] = [
+      [...routines.add, ...routines.clamp],
+      routines.evaluate,
+      routines.increments,
+    ].map((routine) => functions.call(routine));
+    const { temporaries } = statements.writer;
+    [this.start, this.boundary] = statements.writer.run<[Phase, Program["boundary"]]>(`${functions.declarations}
+      return [
+        (${PARAMETERS}) => { ${temporaries} ${start} },
+        (${PARAMETERS}, hasPrevious, hasNext) => {
+          ${temporaries} if (hasPrevious) { ${update} } ${evaluate} if (hasNext) { ${increments} }
+        },
+      ];`);
+    this.sites = statements.sites;
+    this.canLeap = !routines.isRandom;
+    this.writer = statements.writer;
+    this.routines = routines;
   }
 
-  compile(): Program {
-    const { system, statements } = this;
-    const stockAt = new Map(system.stocks.map((stock) => [stock.slot, stock]));
-    const start = this.routines.define(
-      system.startOrder.map((slot) => {
-        const stock = stockAt.get(slot);
-        return stock ? statements.initialLevel(stock) : statements.equation(slot);
-      }),
-    )();
-    const add = this.eachStock((stock) =>
-      statements.setLevel(stock, `${valueAt(stock.slot)} + ${statements.work(stock, INCREMENT)}`),
-    )();
-    const clamp = this.clamp(true)();
-    const evaluate = this.equations(system.order)();
-    const increments = system.method === "euler" ? this.euler() : this.rungeKutta();
-    const step = system.method === "euler" ? this.eulerStep() : `${increments} ${add}`;
-    const setClock = `values[${TIME_SLOT}] = ${statements.writer.link(new TimeGrid(0, system.dt))}.at(index);`;
-    const leap = `(${PARAMETERS}, index, last) => {
-      ${setClock} ${add} ${clamp} ${evaluate}
-      while (index++ < last) { ${step} ${this.readsTime() ? setClock : ""} ${clamp} ${this.equations(this.moving)()} }
-      ${increments}
-    }`;
-    const canLeap = !system.order.some((slot) => isRandom(this.planOf(slot)));
-    const phases = statements.writer.run<Omit<Program, "sites">>(`${this.routines.declarations} return {
-      start: (${PARAMETERS}) => { ${start} },
-      boundary: (${PARAMETERS}, hasPrevious, hasNext) => {
-        if (hasPrevious) { ${add} ${clamp} } ${evaluate} if (hasNext) { ${increments} }
-      },
-      leap: ${canLeap ? leap : "undefined"},
-    };`);
-    return { sites: statements.sites, ...phases };
+  /** For a stretch of boundaries in which no other state changes. */
+  get leap(): Leap {
+    this.compiledLeap ??= this.compileLeap();
+    return this.compiledLeap;
   }
 
-  private euler(): string {
-    const { statements, system } = this;
-    return this.eachStock(
-      (stock) => `${statements.work(stock, INCREMENT)} = ${system.dt} * ${statements.slope(stock)};`,
-    )();
+  /** A leap works on copies of the tables. They belong to the code, so V8 can build their places and sizes into it. */
+  private compileLeap(): Leap {
+    const { routines, writer, system } = this;
+    const functions = new Functions(writer, "run");
+    const tick = routines.readsTime ? `values[${TIME_SLOT}] = grid.at(index);` : "";
+    const [advance, settle] = [routines.advance(), [...routines.clamp, ...routines.reevaluate()]];
+    const repeat = (step: string): string => `while (index++ < last) { ${step} }`;
+    const stride =
+      inVariables(repeat([...advance, tick, ...settle].join(" "))) ??
+      repeat(`${functions.call(advance)} ${tick} ${functions.call(settle)}`);
+    const opening = functions.call([...routines.add, ...routines.clamp, ...routines.evaluate]);
+    const closing = functions.call(routines.increments);
+    const { temporaries } = writer;
+    return writer.run<Leap>(`
+      const values = new Float64Array(${system.slots.length});
+      const stage = new Float64Array(${system.method === "rk4" ? system.slots.length : 0});
+      const work = new Float64Array(${system.stocks.length * WORK_COLUMNS});
+      ${functions.declarations}
+      const stride = (run, grid, index, last) => { ${temporaries} ${stride} };
+      return (runValues, runWork, run, grid, index, last) => {
+        ${temporaries} values.set(runValues); work.set(runWork);
+        ${tick} ${opening} stride(run, grid, index, last); ${closing}
+        runValues.set(values); runWork.set(work);
+      };`);
+  }
+}
+
+/** Gathers the functions that routines need. */
+class Functions {
+  private readonly names = new Map<string, string>();
+
+  constructor(
+    private readonly writer: CodeWriter,
+    private readonly parameters: string,
+  ) {}
+
+  get declarations(): string {
+    const { temporaries } = this.writer;
+    return [...this.names]
+      .map(([body, name]) => `const ${name} = (${this.parameters}) => { ${temporaries} ${body} };`)
+      .join("\n");
   }
 
-  /** The increments and their addition in one pass. */
-  private eulerStep(): string {
-    const { statements, system } = this;
-    return this.eachStock((stock) =>
-      statements.setLevel(stock, `${valueAt(stock.slot)} + ${system.dt} * ${statements.slope(stock)}`),
-    )();
+  /** Code that runs a routine. */
+  call(routine: Routine): string {
+    const whole = routine.join(" ");
+    if (whole.length < LONGEST_PIECE / 4 && !whole.includes("for (")) return whole;
+    return routine.map((piece) => `${this.nameOf(piece)}(${this.parameters});`).join(" ");
   }
 
-  private rungeKutta(): string {
-    const { statements, system } = this;
-    const { dt, stocks, inputs } = system;
-    const rates = stocks.flatMap(({ inflows, outflows }) => [...inflows, ...outflows]);
-    const needed = withInputs([...rates, ...stocks.flatMap(boundInputsOf)], inputs);
-    const staged = this.moving.filter((slot) => needed.has(slot));
-    for (const slot of [...staged, ...stocks.map((stock) => stock.slot)]) needed.delete(slot);
-    const freeze = this.routines.define(
-      [...needed].map((slot) => ({ code: `stage[${operand(slot)}] = ${valueAt(slot)};` })),
-    );
-    const reset = this.eachStock((stock) => `${statements.work(stock, INCREMENT)} = 0;`);
-    // Weighs the slopes in `values` into the sum, and sets the trial levels `reach` along them from those in `from`.
-    const probe = this.eachStock((stock) => {
-      const level = statements.setLevel(stock, `from[${operand(stock.slot)}] + reach * u0`, "stage");
-      return `u0 = ${statements.slope(stock)}; ${statements.work(stock, INCREMENT)} += weight * u0; ${level}`;
+  private nameOf(piece: string): string {
+    const name = this.names.get(piece) ?? `piece${this.names.size}`;
+    this.names.set(piece, name);
+    return name;
+  }
+}
+
+/** The same code with each entry of a table held in a variable, which V8 keeps in a register; if it is small enough. */
+function inVariables(code: string): string | undefined {
+  if (code.length > 2 * LONGEST_PIECE) return undefined;
+  const variables = new Map<string, string>();
+  const rewritten = code
+    .replace(/run\.fail\(\d+, \w+\)/g, "run.fail(0, [])")
+    .replace(/\b(values|work|stage)\[(\d+)\]/g, (entry, table, index) => {
+      variables.set(entry, `${table}${index}`);
+      return `${table}${index}`;
     });
-    const conclude = this.eachStock((stock) => {
-      const sum = statements.work(stock, INCREMENT);
-      return `${sum} = ${dt / 6} * (${sum} + ${statements.slope(stock)});`;
-    });
-    const atStage = "stage, work, stage, run";
-    const settle = `${this.clamp(false)(atStage)} ${this.equations(staged)(atStage)}`;
-    const trial = (slopes: string, weight: number, reach: number): string =>
-      `${probe(`${slopes}, values, ${weight}, ${reach}`)} stage[${TIME_SLOT}] = values[${TIME_SLOT}] + ${reach}; ${settle}`;
-    const trials = [trial(PARAMETERS, 1, dt / 2), trial(atStage, 2, dt / 2), trial(atStage, 2, dt)];
-    return `${freeze()} ${reset()} ${trials.join(" ")} ${conclude(atStage)}`;
-  }
-
-  private clamp(keepsAccount: boolean): (values?: string) => string {
-    const { statements } = this;
-    const calls = [
-      this.equations(this.behindBounds),
-      this.eachStock((stock) => statements.bounds(stock).code),
-      this.eachStock((stock) => statements.clamp(stock, keepsAccount).code),
-    ];
-    return (values) => calls.map((call) => call(values)).join(" ");
-  }
-
-  private equations(slots: readonly number[]): (values?: string) => string {
-    return this.routines.define(slots.map((slot) => this.statements.equation(slot)));
-  }
-
-  private eachStock(write: (stock: Stock) => string): (values?: string) => string {
-    const all = this.system.stocks.map((stock): Statement => ({ code: write(stock) }));
-    return this.routines.define(all.filter(({ code }) => code));
-  }
-
-  private readsTime(): boolean {
-    const bounds = this.system.stocks.flatMap(({ min, max }) => [min, max]);
-    return [...bounds, ...this.moving.map((slot) => this.planOf(slot))].some(
-      (plan) => plan && inputsOf(plan).readsTime,
-    );
-  }
-
-  private planOf(slot: number): ValuePlan {
-    return this.system.equations.get(slot) as ValuePlan;
-  }
+  if (/\b(values|work|stage)\b/.test(rewritten)) return undefined;
+  const loads = [...variables].map(([entry, name]) => `let ${name} = ${entry};`);
+  const stores = [...variables].map(([entry, name]) => `${entry} = ${name};`);
+  return [...loads, rewritten, ...stores].join(" ");
 }

@@ -1,126 +1,141 @@
-import { type CodeWriter, numberLiteral } from "../../expression/code.ts";
+import { TIME_SLOT } from "../../expression/tree.ts";
+import { inputsOf, isRandom, type ValuePlan } from "../../kernel/value-plan.ts";
+import { withInputs } from "../../prepare/order.ts";
+import { type Routine, routineOf, type Statement } from "./shapes.ts";
+import { INCREMENT, type Statements } from "./statements.ts";
+import { boundInputsOf, isBounded, type Stock, type System } from "./system.ts";
 
-/** Code in which each slot and constant is written with `operand`. What is left without them is its shape. */
-export interface Statement {
-  readonly code: string;
-  /** Where order matters: the slot that it writes, and those that earlier statements may have to write for it. */
-  readonly output?: number;
-  readonly inputs?: readonly number[];
-}
-
-/** Statements of one shape. Each row is a statement's code, split into shape and operands by turns. */
-type Group = string[][];
-
-const MARK = "§";
-/** Fewer statements of one shape are written out one by one. */
-const SHORTEST_LOOP = 8;
-/** The most code in one function, in characters: V8 is slow to optimise long functions, and gives up on huge ones. */
-const LONGEST_FUNCTION = 4000;
-
-export function operand(value: number): string {
-  return `${MARK}${Object.is(value, -0) ? "-0" : value}${MARK}`;
-}
-
-/**
- * Turns lists of statements into functions. Statements of one shape become a loop over tables of their operands, so a
- * large model has little code, and that code is hot and optimised within its first few steps.
- */
+/** The parts of an integration step, as code. */
 export class Routines {
-  private readonly functions = new Map<string, string>();
+  /** Adds each stock's increment to its level. */
+  readonly add: Routine;
+  readonly clamp: Routine;
+  readonly evaluate: Routine;
+  /** Works out the increments from the levels and rates in `values`. */
+  readonly increments: Routine;
+  readonly isRandom: boolean;
+  /** Whether an equation or a bound reads the clock. */
+  readonly readsTime: boolean;
+  /** The equations that draw no random number. */
+  private readonly certain: readonly number[];
+  /** Those of them that change with the levels or the time, while all other state stays as it is. */
+  private readonly moving: readonly number[];
 
   constructor(
-    private readonly writer: CodeWriter,
-    private readonly parameters: string,
-    private readonly usualArguments: string,
-  ) {}
-
-  /** Every function defined so far. */
-  get declarations(): string {
-    const { temporaries } = this.writer;
-    const declare = ([body, name]: [string, string]): string =>
-      `const ${name} = (${this.parameters}) => { ${temporaries} ${body} };`;
-    return [...this.functions].map(declare).join("\n");
-  }
-
-  /** Defines a routine, and returns the writer of a call to it. */
-  define(statements: readonly Statement[]): (values?: string) => string {
-    const names: string[] = [];
-    let body = "";
-    const endFunction = (): void => {
-      if (body) names.push(this.functionOf(body));
-      body = "";
-    };
-    for (const group of groupByShape(statements)) {
-      if (group.length >= SHORTEST_LOOP) {
-        endFunction();
-        names.push(this.functionOf(this.loop(group)));
-      } else {
-        for (const row of group) {
-          body += fill(row, (column) => numberLiteral(Number(row[column])));
-          if (body.length > LONGEST_FUNCTION) endFunction();
-        }
-      }
+    private readonly system: System,
+    private readonly write: Statements,
+  ) {
+    const { stocks, order, equations } = system;
+    const moves = new Uint8Array(system.slots.length);
+    let readsTime = stocks.some(({ min, max }) => (min && inputsOf(min).readsTime) || (max && inputsOf(max).readsTime));
+    for (const { slot } of stocks) moves[slot] = 1;
+    this.certain = order.filter((slot) => !isRandom(equations.get(slot) as ValuePlan));
+    for (const slot of this.certain) {
+      const inputs = inputsOf(equations.get(slot) as ValuePlan);
+      if (inputs.readsTime || inputs.slots.some((input) => moves[input])) moves[slot] = 1;
+      readsTime ||= inputs.readsTime;
     }
-    endFunction();
-    return (values = this.usualArguments) => names.map((name) => `${name}(${values});`).join(" ");
+    this.moving = this.certain.filter((slot) => moves[slot]);
+    this.isRandom = this.certain.length < order.length;
+    this.readsTime = readsTime;
+    this.add = this.each(stocks, (stock) => write.moveLevel(stock, write.work(stock, INCREMENT)));
+    this.clamp = this.clamping(true);
+    this.evaluate = this.equations(order);
+    this.increments = system.method === "euler" ? this.euler() : this.rungeKutta();
   }
 
-  private functionOf(body: string): string {
-    const name = this.functions.get(body) ?? `routine${this.functions.size}`;
-    this.functions.set(body, name);
-    return name;
+  /** Evaluates the initial levels and the equations. */
+  start(): Routine {
+    const { system, write } = this;
+    const stockAt = new Map<number, Stock>();
+    for (const stock of system.stocks) stockAt.set(stock.slot, stock);
+    return this.of(
+      system.startOrder.map((slot) => {
+        const stock = stockAt.get(slot);
+        return stock ? write.initialLevel(stock) : write.equation(slot);
+      }),
+    );
   }
 
-  private loop(group: Group): string {
-    const body = fill(group[0], (column) => this.column(group.map((row) => Number(row[column]))));
-    return `for (let row = 0; row < ${group.length}; row++) { ${body} }`;
+  /** As `increments` and then `add`, where nobody needs the increments themselves. */
+  advance(): Routine {
+    const { write, system } = this;
+    if (system.method !== "euler") return [...this.increments, ...this.add];
+    return this.each(system.stocks, (stock) => write.moveLevel(stock, `${system.dt} * ${write.slope(stock)}`));
   }
 
-  /** Code for the operand of each `row`. */
-  private column(operands: readonly number[]): string {
-    const [first, second] = operands;
-    if (operands.every((value) => Object.is(value, first))) return numberLiteral(first);
-    if (!operands.every((value) => Object.is(value, value | 0))) {
-      return `${this.writer.link(Float64Array.from(operands))}[row]`;
-    }
-    const stride = second - first;
-    if (operands.every((value, row) => value === first + row * stride)) return `(${first} + row * ${stride})`;
-    return `${this.writer.link(Int32Array.from(operands))}[row]`;
+  /** As `evaluate`, where only the levels and the time have changed since the last evaluation. */
+  reevaluate(): Routine {
+    return this.moving.length === this.system.order.length ? this.evaluate : this.equations(this.moving);
+  }
+
+  private euler(): Routine {
+    const { write, system } = this;
+    return this.each(
+      system.stocks,
+      (stock) => `${write.work(stock, INCREMENT)} = ${system.dt} * ${write.slope(stock)};`,
+    );
+  }
+
+  /** The trial points are worked out in `stage`, and the weighted sum of their slopes gathers in the increments. */
+  private rungeKutta(): Routine {
+    const { write } = this;
+    const { dt, stocks, inputs } = this.system;
+    const roots = stocks.flatMap((stock) => [...stock.inflows, ...stock.outflows, ...boundInputsOf(stock)]);
+    const needed = withInputs(roots, inputs);
+    const staged = this.moving.filter((slot) => needed.has(slot));
+    for (const slot of staged) needed.delete(slot);
+    for (const { slot } of stocks) needed.delete(slot);
+    const freeze = this.of([...needed].map((slot) => write.end(`${write.at(slot, "stage")} = ${write.at(slot)};`)));
+    const probe = this.each(stocks, (stock) => {
+      const level = write.moveLevel(stock, "REACH * u0", "BASE", "stage");
+      return `u0 = ${write.slope(stock)}; ${write.work(stock, INCREMENT)} GATHER u0; ${level}`;
+    });
+    const settle = replacing([...this.clamping(false), ...this.equations(staged)], { values: "stage" });
+    const trial = (slopes: string, gather: string, reach: number): Routine => [
+      ...replacing(probe, { values: slopes, BASE: "values", GATHER: gather, REACH: `${reach}` }),
+      ...(this.readsTime ? [`stage[${TIME_SLOT}] = values[${TIME_SLOT}] + ${reach};`] : []),
+      ...settle,
+    ];
+    const conclude = this.each(stocks, (stock) => {
+      const sum = write.work(stock, INCREMENT);
+      return `${sum} = ${dt / 6} * (${sum} + ${write.slope(stock)});`;
+    });
+    return [
+      ...freeze,
+      ...trial("values", "=", dt / 2),
+      ...trial("stage", "+= 2 *", dt / 2),
+      ...trial("stage", "+= 2 *", dt),
+      ...replacing(conclude, { values: "stage" }),
+    ];
+  }
+
+  /** The bounds, and the equations behind them, are evaluated from the levels as they are before any is clamped. */
+  private clamping(keepsAccount: boolean): Routine {
+    const { write, system } = this;
+    const bounded = system.stocks.filter(isBounded);
+    const behindBounds = withInputs(bounded.flatMap(boundInputsOf), system.inputs);
+    return [
+      ...this.equations(this.certain.filter((slot) => behindBounds.has(slot))),
+      ...this.each(bounded, (stock) => write.bounds(stock)),
+      ...this.each(bounded, (stock) => write.clamp(stock, keepsAccount)),
+    ];
+  }
+
+  private equations(slots: readonly number[]): Routine {
+    return this.of(slots.map((slot) => this.write.equation(slot)));
+  }
+
+  private each(stocks: readonly Stock[], code: (stock: Stock) => string): Routine {
+    return this.of(stocks.map((stock) => this.write.end(code(stock))).filter(({ shape }) => shape !== ""));
+  }
+
+  private of(statements: readonly Statement[]): Routine {
+    return routineOf(statements, (table) => this.write.writer.link(table));
   }
 }
 
-function fill(row: readonly string[], operandAt: (column: number) => string): string {
-  return row.map((text, column) => (column % 2 === 0 ? text : operandAt(column))).join("");
-}
-
-/** Each statement joins the earliest group of its shape that does not come before any of its inputs. */
-function groupByShape(statements: readonly Statement[]): Group[] {
-  const rows = statements.map(({ code }) => code.split(MARK));
-  if (rows.length < 2 * SHORTEST_LOOP) return rows.map((row) => [row]);
-  const groups: Group[] = [];
-  const placesOfShape = new Map<string, number[]>();
-  const placeOfOutput = new Map<number | undefined, number>();
-  statements.forEach(({ output, inputs = [] }, index) => {
-    const row = rows[index];
-    const shape = fill(row, () => MARK);
-    const places = placesOfShape.get(shape) ?? [];
-    placesOfShape.set(shape, places);
-    const earliest = inputs.reduce((latest, input) => Math.max(latest, placeOfOutput.get(input) ?? 0), 0);
-    const found = firstFrom(places, earliest);
-    if (found === places.length) places.push(groups.push([]) - 1);
-    groups[places[found]].push(row);
-    placeOfOutput.set(output, places[found]);
-  });
-  return groups;
-}
-
-/** The index of the first of some ascending numbers that is at least `least`. */
-function firstFrom(numbers: readonly number[], least: number): number {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle] < least) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+function replacing(routine: Routine, words: Readonly<Record<string, string>>): Routine {
+  const pattern = new RegExp(`\\b(?:${Object.keys(words).join("|")})\\b`, "g");
+  return routine.map((piece) => piece.replace(pattern, (word) => words[word]));
 }

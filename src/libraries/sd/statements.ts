@@ -1,8 +1,7 @@
-import { CodeWriter, isShallow, numberLiteral } from "../../expression/code.ts";
-import type { Expression } from "../../expression/expression.ts";
+import { CodeWriter, isShallow } from "../../expression/code.ts";
 import { inputsOf, isRandom, type ValuePlan } from "../../kernel/value-plan.ts";
-import { operand, type Statement } from "./routines.ts";
-import { boundInputsOf, type Stock, type System } from "./system.ts";
+import { placeholder, type Statement } from "./shapes.ts";
+import { boundInputsOf, isBounded, type Stock, type System } from "./system.ts";
 
 /** The columns of the table `work`, which has a row for each stock. */
 export const INCREMENT = 0;
@@ -12,83 +11,76 @@ const MIN = 3;
 const MAX = 4;
 export const WORK_COLUMNS = 5;
 
+/** More flows than this are summed in a loop. */
+const LONGEST_PLAIN_SUM = 32;
+
 /** A value that the code may ask the run to draw, or to fail for. Without a plan, it is the level of a stock. */
 export interface Site {
   readonly slot: number;
   readonly plan?: ValuePlan;
 }
 
-const NO_ATTRIBUTES = new Float64Array(0);
-
-/** Evaluates an expression on its own, with computed state as it stands in `values`. */
-export function evaluateAlone(expression: Expression, values: Float64Array): number {
-  return expression.evaluate(values, NO_ATTRIBUTES, 0, (slot) => values[slot]);
-}
-
 /**
- * Writes the statements of an integration, over `values`, `work` and `run` (see `Program`).
+ * Writes the statements of an integration, over `values`, `work`, `stage` and `run` (see `Program`).
  * Adding 0 turns -0 into 0, and `x - x !== 0` is true of all that is not finite.
  */
 export class Statements {
   readonly writer: CodeWriter;
   /** A slot's own site has its number. Those of initial levels and bounds follow. */
   readonly sites: Site[];
-  private readonly written = new Map<number, Statement>();
+  private readonly equations: Statement[];
+  private operands: number[] = [];
   private site = 0;
 
   constructor(private readonly system: System) {
     const { slots, stocks, equations } = system;
-    const levels = new Set(stocks.map(({ slot }) => slot));
+    const isLevel = new Uint8Array(slots.length);
+    for (const { slot } of stocks) isLevel[slot] = 1;
     this.sites = slots.map((_, slot) => ({ slot, plan: equations.get(slot) }));
+    this.equations = new Array(slots.length);
     this.writer = new CodeWriter({
-      operand,
-      isPresent: (slot) => levels.has(slot) || equations.has(slot),
-      failure: () => failureAt(this.site),
+      operand: (value) => this.operand(value),
+      isPresent: (slot) => isLevel[slot] === 1 || equations.has(slot),
+      failure: () => `run.fail(${this.operand(this.site)}, values)`,
     });
   }
 
+  /** Makes a statement of the code written since the last one. */
+  end(shape: string, output?: number, inputs?: readonly number[]): Statement {
+    const { operands } = this;
+    this.operands = [];
+    return { shape, operands, output, inputs };
+  }
+
   equation(slot: number): Statement {
-    let statement = this.written.get(slot);
-    if (!statement) {
-      const code = `${valueAt(slot)} = ${this.value(slot)} + 0;`;
-      statement = { code, output: slot, inputs: this.system.inputs.get(slot) };
-      this.written.set(slot, statement);
-    }
-    return statement;
+    this.equations[slot] ??= this.end(
+      `${this.at(slot)} = ${this.value(slot)} + 0;`,
+      slot,
+      this.system.inputs.get(slot),
+    );
+    return this.equations[slot];
   }
 
   initialLevel(stock: Stock): Statement {
-    const level = `${valueAt(stock.slot)} = ${this.valueOfStock(stock, stock.initial)} + 0;`;
-    const code = `${level} ${this.bounds(stock).code} ${this.clamp(stock, true).code}`;
-    return { code, output: stock.slot, inputs: [...inputsOf(stock.initial).slots, ...boundInputsOf(stock)] };
+    const { slot, initial } = stock;
+    const level = `${this.at(slot)} = ${this.valueOfStock(stock, initial)} + 0;`;
+    if (!isBounded(stock)) return this.end(level, slot, inputsOf(initial).slots);
+    const inputs = [...inputsOf(initial).slots, ...boundInputsOf(stock)];
+    return this.end(`${level} ${this.bounds(stock)} ${this.clamp(stock, true)}`, slot, inputs);
   }
 
-  /** Sets a level in `table`, failing if it is not finite. */
-  setLevel({ slot }: Stock, level: string, table = "values"): string {
-    return `t0 = ${level}; ${table}[${operand(slot)}] = t0; if (t0 - t0 !== 0) ${failureAt(slot, table)};`;
+  at(slot: number, table = "values"): string {
+    return `${table}[${this.operand(slot)}]`;
   }
 
-  /** Evaluates the bounds that are expressions, so that no bound sees a level that is already clamped. */
-  bounds(stock: Stock): Statement {
-    const keep = (bound: ValuePlan | undefined, column: number): string =>
-      bound?.kind === "expression" ? `${this.work(stock, column)} = ${this.valueOfStock(stock, bound)};` : "";
-    return { code: keep(stock.min, MIN) + keep(stock.max, MAX) };
+  work({ index }: Stock, column: number): string {
+    return this.at(column * this.system.stocks.length + index, "work");
   }
 
-  clamp(stock: Stock, keepsAccount: boolean): Statement {
-    const limit = (bound: ValuePlan | undefined, column: number, beyond: string): string => {
-      if (!bound) return "";
-      const code = bound.kind === "expression" ? this.work(stock, column) : this.valueOfStock(stock, bound);
-      return `if (u0 ${beyond} ${code}) u0 = ${code};`;
-    };
-    const limits = `${limit(stock.min, MIN, "<")}${limit(stock.max, MAX, ">")}${stock.nonNegative ? "if (u0 < 0) u0 = 0;" : ""}`;
-    if (!limits) return { code: "" };
-    const account =
-      keepsAccount && stock.exchangesMaterial
-        ? `if (u0 > t0) ${this.work(stock, ADDED)} += u0 - t0; else ${this.work(stock, REMOVED)} += t0 - u0;`
-        : "";
-    const level = valueAt(stock.slot);
-    return { code: `u0 = t0 = ${level}; ${limits} if (u0 !== t0) { ${level} = u0 + 0; ${account} }` };
+  /** Sets a level in the table `to` from that in `from`, and fails if it is not finite. */
+  moveLevel({ slot }: Stock, change: string, from = "values", to = "values"): string {
+    const at = this.operand(slot);
+    return `${to}[${at}] = t0 = ${from}[${at}] + ${change}; if (t0 - t0 !== 0) run.fail(${at}, ${to});`;
   }
 
   /** Inflows less outflows. No rate is -0, so a sum need not start from 0 to match one that does. */
@@ -96,12 +88,38 @@ export class Statements {
     return outflows.length === 0 ? this.sum(inflows) : `(${this.sum(inflows)} - ${this.sum(outflows)})`;
   }
 
-  work({ index }: Stock, column: number): string {
-    return `work[${operand(column * this.system.stocks.length + index)}]`;
+  /** Evaluates the bounds that are expressions, so that none of them sees a level that is already clamped. */
+  bounds(stock: Stock): string {
+    const keep = (bound: ValuePlan | undefined, column: number): string =>
+      bound?.kind === "expression" ? `${this.work(stock, column)} = ${this.valueOfStock(stock, bound)};` : "";
+    return keep(stock.min, MIN) + keep(stock.max, MAX);
+  }
+
+  clamp(stock: Stock, keepsAccount: boolean): string {
+    const limit = (bound: ValuePlan | undefined, column: number, beyond: string): string => {
+      if (!bound) return "";
+      const code = bound.kind === "expression" ? this.work(stock, column) : this.valueOfStock(stock, bound);
+      return `if (u0 ${beyond} ${code}) u0 = ${code};`;
+    };
+    const floor = stock.nonNegative ? "if (u0 < 0) u0 = 0;" : "";
+    const limits = limit(stock.min, MIN, "<") + limit(stock.max, MAX, ">") + floor;
+    // Both sums are always written: V8 throws optimised code away when it first reaches a branch.
+    const account =
+      keepsAccount && stock.exchangesMaterial
+        ? `${this.work(stock, ADDED)} += Math.max(u0 - t0, 0); ${this.work(stock, REMOVED)} += Math.max(t0 - u0, 0);`
+        : "";
+    const level = this.at(stock.slot);
+    return `u0 = t0 = ${level}; ${limits} if (u0 !== t0) { ${level} = u0 + 0; ${account} }`;
+  }
+
+  private operand(value: number): string {
+    return placeholder(this.operands.push(value) - 1);
   }
 
   private sum(slots: readonly number[]): string {
-    return slots.length === 0 ? numberLiteral(0) : `(${slots.map(valueAt).join(" + ")})`;
+    if (slots.length <= 1) return slots.length === 0 ? "0" : this.at(slots[0]);
+    if (slots.length <= LONGEST_PLAIN_SUM) return `(${slots.map((slot) => this.at(slot)).join(" + ")})`;
+    return `${this.writer.link(sumOf)}(values, ${this.writer.link(slots)})`;
   }
 
   private valueOfStock({ slot }: Stock, plan: ValuePlan): string {
@@ -110,19 +128,17 @@ export class Statements {
 
   private value(site: number): string {
     const plan = this.sites[site].plan as ValuePlan;
-    if (isRandom(plan)) return `run.draw(${operand(site)})`;
-    if (plan.kind === "literal") return operand(Number(plan.value));
-    if (plan.kind === "parameter") return valueAt(plan.slot);
-    if (plan.conclude || !isShallow(plan.expression.tree)) return `run.evaluate(${operand(site)}, values)`;
+    if (isRandom(plan)) return `run.draw(${this.operand(site)})`;
+    if (plan.kind === "literal") return this.operand(Number(plan.value));
+    if (plan.kind === "parameter") return this.at(plan.slot);
+    if (plan.conclude || !isShallow(plan.expression.tree)) return `run.evaluate(${this.operand(site)}, values)`;
     this.site = site;
     return this.writer.write(plan.expression);
   }
 }
 
-export function valueAt(slot: number): string {
-  return `values[${operand(slot)}]`;
-}
-
-function failureAt(site: number, table = "values"): string {
-  return `run.fail(${operand(site)}, ${table})`;
+function sumOf(values: Float64Array, slots: readonly number[]): number {
+  let sum = 0;
+  for (let place = 0; place < slots.length; place++) sum += values[slots[place]];
+  return sum;
 }

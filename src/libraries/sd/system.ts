@@ -91,6 +91,10 @@ export function assembleSystem(model: ModelSetup): System {
   };
 }
 
+export function isBounded({ min, max, nonNegative }: Stock): boolean {
+  return nonNegative || min !== undefined || max !== undefined;
+}
+
 /** The slots that a stock's bounds name. */
 export function boundInputsOf({ min, max }: Stock): number[] {
   return [...(min ? inputsOf(min).slots : []), ...(max ? inputsOf(max).slots : [])];
