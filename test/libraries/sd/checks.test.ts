@@ -28,7 +28,7 @@ describe("wiring", () => {
   });
 
   it("refuses a flow into two stocks", () => {
-    expect(errorsOf(system(parts, ["f > a", "f > b"]))).toMatchObject([{ code: "port.multiplicity" }]);
+    expect(errorsOf(system(parts, ["f > a", "f > b"]))).toMatchObject([{ code: "port-multiplicity" }]);
   });
 
   it("says nothing more of a component that has its own error", () => {

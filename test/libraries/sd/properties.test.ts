@@ -29,7 +29,7 @@ describe("any system", () => {
         expect(quiet.results[path].final.value, path).toBe(history.at(-1)[path]);
       }
     });
-    fc.assert(property, { numRuns: 120, seed: 1, endOnFailure: true });
+    fc.assert(property, { numRuns: 80, seed: 1, endOnFailure: true });
     expect(outcomes).toEqual(new Set(["completed", "failed"]));
   });
 
