@@ -26,6 +26,10 @@ export class Holdings {
     });
   }
 
+  get isEmpty(): boolean {
+    return this.claims.size === 0;
+  }
+
   /** Oldest first. */
   of(entity: Entity): readonly Claim[] {
     return this.claims.get(entity) ?? NONE;

@@ -1,6 +1,7 @@
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { type Claim, INTERRUPTED } from "../resources/claim.ts";
+import { Holdings } from "../resources/holdings.ts";
 import { UNMET } from "../resources/needs.ts";
 import type { Pool } from "../resources/pool.ts";
 import type { Line } from "./line.ts";
@@ -35,7 +36,9 @@ export class Standstill {
     if (this.hasReported) return;
     this.hasReported = true;
     for (const line of this.lines.values()) this.reportExcess(line);
-    this.findWaits();
+    this.findBlocked();
+    // Those who queue are part of a deadlock only if they hold something meanwhile.
+    if (!this.kernel.shared(Holdings).isEmpty) this.findQueuing();
     if (this.waits.size > 0) this.reportCycle(this.findKnots());
   }
 
@@ -48,7 +51,7 @@ export class Standstill {
     context.warn("run.unmet", `${name} has waited at \`${context.id}\` since time ${first.since} for ${demand}`);
   }
 
-  private findWaits(): void {
+  private findBlocked(): void {
     const { escrow } = this.kernel;
     for (const { entity, route } of escrow.blocked()) {
       const { sender, receiver } = route;
@@ -60,6 +63,9 @@ export class Standstill {
     }
     // A component with a timer pending may yet make room.
     if (this.backlogs.size > 0) for (const owner of this.kernel.calendar.pendingOwners()) this.backlogs.delete(owner);
+  }
+
+  private findQueuing(): void {
     for (const { index, queue, losesPatience } of this.lines.values()) {
       for (const { entity, phase, since } of queue.claims) {
         if (phase === INTERRUPTED || !losesPatience) this.waits.set(entity, { at: index, since });
