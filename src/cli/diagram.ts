@@ -12,5 +12,5 @@ export async function diagram(file: string, options: ModelOptions & { view?: str
     limits,
     libraries: await loadLibraries(library),
   });
-  writeOutput(await diagramSvg(model, { view }).catch(throwAsUsage), output, file, ...library);
+  await writeOutput(await diagramSvg(model, { view }).catch(throwAsUsage), output, file, ...library);
 }

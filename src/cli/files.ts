@@ -2,6 +2,7 @@ import { openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { defaultLimits } from "../document/limits.ts";
 import { systemCause } from "../runner/node/system-error.ts";
 import { UsageError } from "./exit.ts";
+import { standardOutput } from "./output.ts";
 
 /** The text of a file that the user named. */
 export function readText(file: string, maxBytes = defaultLimits.documentBytes): string {
@@ -15,14 +16,14 @@ export function readText(file: string, maxBytes = defaultLimits.documentBytes): 
 }
 
 /** Prints a command's one document, or writes it to `file`, which must not be one of the `sources` that it was made from. */
-export function writeOutput(text: string, file: string | undefined, ...sources: string[]): void {
-  if (file === undefined) process.stdout.write(text);
+export async function writeOutput(text: string, file: string | undefined, ...sources: string[]): Promise<void> {
+  if (file === undefined) await standardOutput().write(text);
   else writing(file, () => writeFileSync(unlessSource(file, sources), text));
 }
 
 /** As `writeOutput`, but it never replaces a file. */
-export function createOutput(text: string, file: string | undefined): void {
-  if (file === undefined) process.stdout.write(text);
+export async function createOutput(text: string, file: string | undefined): Promise<void> {
+  if (file === undefined) await standardOutput().write(text);
   else writing(file, () => writeFileSync(file, text, { flag: "wx" }));
 }
 

@@ -4,12 +4,12 @@ import { jsonText } from "../render/json.ts";
 import { UsageError } from "./exit.ts";
 import { createOutput } from "./files.ts";
 
-export function init(name: string, { output }: { output?: string }): void {
+export async function init(name: string, { output }: { output?: string }): Promise<void> {
   const create = templates.get(name);
   if (!create) {
     throw new UsageError(
       `there is no template ${quoted(name)}; choose ${listed([...templates.keys()].map(quoted), "or")}`,
     );
   }
-  createOutput(jsonText(create()), output);
+  await createOutput(jsonText(create()), output);
 }

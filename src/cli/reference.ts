@@ -11,13 +11,13 @@ import type { ModelOptions } from "./options.ts";
 type Options = ModelOptions & { readonly output?: string };
 
 export async function schema(options: Options): Promise<void> {
-  writeOutput(jsonText(combinedSchema(await definitionsOf(options))), options.output, ...(options.library ?? []));
+  await writeOutput(jsonText(combinedSchema(await definitionsOf(options))), options.output, ...(options.library ?? []));
 }
 
 export async function describe(topic: string | undefined, options: Options): Promise<void> {
   const definitions = await definitionsOf(options);
   const text = asUsage(() => referenceMarkdown(definitions, topic));
-  writeOutput(text, options.output, ...(options.library ?? []));
+  await writeOutput(text, options.output, ...(options.library ?? []));
 }
 
 async function definitionsOf({ library = [] }: Options): Promise<LibraryDefinition[]> {
