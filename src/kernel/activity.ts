@@ -10,15 +10,20 @@ export const FINISH = 3;
 /** Stands for the kernel where the index of a component is expected. */
 export const KERNEL = -1;
 
+export function callbackCode(component: number, operation: number): number {
+  return (component << 2) | operation;
+}
+
 /** What a run is doing: whose callback is running, and whether the dispatch leaves anything to attend to. */
 export class Activity {
   /** Set by whatever needs work after the present dispatch, so that an ordinary dispatch pays for one test. */
   needsAttention = false;
-  private callback = (KERNEL << 2) | HANDLE;
+  /** The callback that a failure belongs to, from `callbackCode`. */
+  callback = callbackCode(KERNEL, HANDLE);
 
   /** Notes the callback that a failure from now on belongs to. */
   enter(component: number, operation: number): void {
-    this.callback = (component << 2) | operation;
+    this.callback = callbackCode(component, operation);
   }
 
   /** Puts a failure from now on down to another component, within the same operation. */

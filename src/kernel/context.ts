@@ -102,7 +102,7 @@ export class ComponentContext {
 
   input(port: string): Input {
     this.checkPort(port, "in", "entity");
-    return this.kernel.inputOf(this.index, port);
+    return this.kernel.escrow.inputOf(this.index, port);
   }
 
   createEntity(type: string): Entity {

@@ -16,7 +16,8 @@ const DISPOSED = -1;
 const NUMBER = 0;
 const CREATED = 1;
 const ENTERED = 2;
-const HISTORY_FIELDS = 3;
+/** A record starts at `entity << 2`, which V8 need not check for overflow. */
+const HISTORY_FIELDS = 4;
 
 const INITIAL_CAPACITY = 8;
 
@@ -55,16 +56,16 @@ export class Entities {
 
   /** Counts from 1 in order of creation, and is never reused. */
   numberOf(entity: Entity): number {
-    return this.history[entity * HISTORY_FIELDS + NUMBER];
+    return this.history[(entity << 2) | NUMBER];
   }
 
   createdAt(entity: Entity): number {
-    return this.history[entity * HISTORY_FIELDS + CREATED];
+    return this.history[(entity << 2) | CREATED];
   }
 
   /** Makes a new entity as old as the one that it was made from. */
   backdate(entity: Entity, original: Entity): void {
-    this.history[entity * HISTORY_FIELDS + CREATED] = this.createdAt(original);
+    this.history[(entity << 2) | CREATED] = this.createdAt(original);
   }
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
@@ -75,11 +76,11 @@ export class Entities {
 
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. */
   markEntry(entity: Entity): void {
-    this.history[entity * HISTORY_FIELDS + ENTERED] = this.values[TIME_SLOT];
+    this.history[(entity << 2) | ENTERED] = this.values[TIME_SLOT];
   }
 
   enteredAt(entity: Entity): number {
-    return this.history[entity * HISTORY_FIELDS + ENTERED];
+    return this.history[(entity << 2) | ENTERED];
   }
 
   /** `listener` sees each entity before the component that creates it does. */
@@ -117,9 +118,9 @@ export class Entities {
     this.firstFree = codes[entity];
     holders[entity] = holder;
     codes[entity] = typeCode;
-    history[entity * HISTORY_FIELDS + NUMBER] = ++this.created;
-    history[entity * HISTORY_FIELDS + CREATED] = this.values[TIME_SLOT];
-    this.attributes.clear(entity);
+    history[(entity << 2) | NUMBER] = ++this.created;
+    history[(entity << 2) | CREATED] = this.values[TIME_SLOT];
+    if (this.attributes.width > 0) this.attributes.clear(entity);
     const listeners = this.creationListeners;
     for (let index = 0; index < listeners.length; index++) listeners[index](entity);
     return entity;

@@ -16,12 +16,14 @@ import { Escrow } from "./escrow.ts";
 import { EventStream, type RunIdentity } from "./events.ts";
 import { Party } from "./party.ts";
 import type { ModelPlan } from "./plan.ts";
-import { Input, Route } from "./ports.ts";
 import { StateTable } from "./state.ts";
 import { Timers } from "./timers.ts";
 import { Value } from "./value.ts";
 import type { ValuePlan } from "./value-plan.ts";
 import { Watches } from "./watches.ts";
+
+/** Extra work is counted once there is this much, since that interrupts the loop. */
+const NOTABLE_WORK = 256;
 
 export interface RunSettings {
   readonly identity: RunIdentity;
@@ -51,7 +53,7 @@ export class Kernel {
   isStopRequested = false;
   /** @internal Work reported with `spend` and not yet counted. */
   extraWork = 0;
-  private readonly inputs = new Map<string, Input>();
+  private smallWork = 0;
   private readonly errands = new Map<number, () => void>();
   private readonly timers: Timers;
   private lastErrand = 0;
@@ -84,10 +86,7 @@ export class Kernel {
     this.contexts = plan.components.map(
       (component) => new ComponentContext(this, component, this.parties[component.index]),
     );
-    for (const route of plan.routes) {
-      const [sender, receiver] = [this.parties[route.from], this.parties[route.to]];
-      this.escrow.routes.push(new Route(route, sender, receiver, this.inputOf(route.to, route.toPort), this.escrow));
-    }
+    for (const route of plan.routes) this.escrow.connect(route, this.parties[route.from], this.parties[route.to]);
     for (const [name, value] of Object.entries(settings.parameters)) this.state.find(name)?.publishScalar(value);
   }
 
@@ -123,25 +122,16 @@ export class Kernel {
    * the budget for one instant, and keeps a run that is driven in slices responsive.
    */
   spend(steps: number): void {
-    this.extraWork += steps;
+    this.smallWork += steps;
+    if (this.smallWork < NOTABLE_WORK) return;
+    this.extraWork += this.smallWork;
+    this.smallWork = 0;
     this.activity.needsAttention = true;
   }
 
   requestStop(): void {
     this.isStopRequested = true;
     this.activity.needsAttention = true;
-  }
-
-  /** @internal */
-  inputOf(component: number, port: string): Input {
-    const key = `${component}.${port}`;
-    let input = this.inputs.get(key);
-    if (!input) {
-      input = new Input(this.calendar.present);
-      this.escrow.inputs.push(input);
-      this.inputs.set(key, input);
-    }
-    return input;
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import { type Activity, HANDLE, RECEIVE } from "./activity.ts";
+import { type Activity, callbackCode, HANDLE, RECEIVE } from "./activity.ts";
 import type { Component } from "./component.ts";
 import type { Entity } from "./entities.ts";
 import type { RoutePlan } from "./plan.ts";
@@ -13,6 +13,8 @@ export class Party {
   /** The connections that leave it. */
   readonly routes: Route[] = [];
   lastTransfer = 0;
+  private readonly receiving: number;
+  private readonly handling: number;
   private onReceive: Component["receive"] = undefined;
   private onTimer: Component["timerFired"] = undefined;
   private onDelivered: Component["delivered"] = undefined;
@@ -23,7 +25,10 @@ export class Party {
     readonly index: number,
     readonly id: string,
     private readonly activity: Activity,
-  ) {}
+  ) {
+    this.receiving = callbackCode(index, RECEIVE);
+    this.handling = callbackCode(index, HANDLE);
+  }
 
   adopt(component: Component): void {
     this.component = component;
@@ -35,18 +40,18 @@ export class Party {
   }
 
   accepts(entity: Entity, route: RoutePlan): boolean {
-    this.activity.enter(this.index, RECEIVE);
+    this.activity.callback = this.receiving;
     return this.onReceive === undefined || this.onReceive.call(this.component, entity, route) !== false;
   }
 
   timerFired(token: number): void {
-    this.activity.enter(this.index, HANDLE);
+    this.activity.callback = this.handling;
     if (this.onTimer !== undefined) this.onTimer.call(this.component, token);
   }
 
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
     if (this.onDelivered === undefined) return;
-    this.activity.enter(this.index, HANDLE);
+    this.activity.callback = this.handling;
     this.onDelivered.call(this.component, transfer, wasBlocked, route);
   }
 
@@ -59,7 +64,7 @@ export class Party {
   }
 
   private call(callback: (transfer: number, route: RoutePlan) => void, transfer: number, route: RoutePlan): void {
-    this.activity.enter(this.index, HANDLE);
+    this.activity.callback = this.handling;
     callback.call(this.component, transfer, route);
   }
 }

@@ -11,36 +11,44 @@ export interface StateObserver {
 
 /** One state variable or parameter of a run. Publishing costs a store and a test unless somebody reads or observes it. */
 export class StateCell {
+  // What `publish` touches comes first, to share a cache line.
+  private own = Number.NaN;
+  /** What follows a publication. V8 cannot see through this field, and so does not inline it wherever there is one. */
+  private propagate: ((this: StateCell) => void) | undefined = undefined;
+  /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
+  private readonly isInTable: boolean;
+  private announced = Number.NaN;
+  private firstObserver: StateObserver | undefined = undefined;
   /** Whether `announce` has anyone to tell. */
   isObserved = false;
   /** Publishes the present value, for state that may change between publications. Interval samples call it. */
   refresh: (() => void) | undefined = undefined;
-  /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
-  private isShared: boolean;
-  private own = Number.NaN;
   private isTraced = false;
-  private announced = Number.NaN;
-  /** For a string, the table counts its changes, and the string is here. */
+  /** For a string, the value counts its changes, and the string is here. */
   private text = "";
-  private changeObservers: StateObserver[] | undefined = undefined;
+  private laterObservers: StateObserver[] | undefined = undefined;
   private publicationObservers: StateObserver[] | undefined = undefined;
+  private readonly table: StateTable;
+  readonly slot: number;
+  readonly plan: SlotPlan;
 
-  constructor(
-    private readonly values: Float64Array,
-    readonly slot: number,
-    readonly plan: SlotPlan,
-    /** The id of the component that owns it. */
-    readonly source: string,
-    private readonly events: EventStream,
-    private readonly table: { observedVersion: number },
-    isRead: boolean,
-  ) {
-    this.isShared = isRead || plan.owner === KERNEL || plan.continuous === true || plan.computed === true;
+  constructor(table: StateTable, slot: number) {
+    const plan = table.plan.slots[slot];
+    this.isInTable = plan.owner === KERNEL || plan.continuous || plan.computed || table.plan.readSlots.has(slot);
+    this.table = table;
+    this.slot = slot;
+    this.plan = plan;
+    if (this.isInTable) this.propagate = this.share;
+  }
+
+  /** The id of the component that owns it. */
+  get source(): string {
+    return this.plan.owner === KERNEL ? "kernel" : this.table.plan.components[this.plan.owner].id;
   }
 
   /** NaN until the first publication. */
   get value(): number {
-    return this.isShared === true ? this.values[this.slot] : this.own;
+    return this.isInTable === true ? this.table.values[this.slot] : this.own;
   }
 
   /** The value in its declared type; undefined until the first publication. */
@@ -53,7 +61,7 @@ export class StateCell {
   /** Publishes a number or an integer. */
   publish(value: number): void {
     this.own = value;
-    if (this.isShared === true) this.share();
+    if (this.propagate !== undefined) this.propagate.call(this);
   }
 
   /** Publishes a value of any type, which must be the declared one. */
@@ -71,21 +79,22 @@ export class StateCell {
 
   /** Tells the observers of a publication. Code that writes straight into the table of values calls this after it. */
   announce(): void {
-    const { publicationObservers, changeObservers } = this;
-    const value = this.values[this.slot];
-    if (value - value !== 0) throw new Error(`${this.plan.name} is ${value}, which is not a finite number`);
-    if (publicationObservers !== undefined) this.tell(publicationObservers);
+    const { value } = this;
+    if (value - value !== 0) this.refuseValue();
+    if (this.publicationObservers !== undefined) this.tell(this.publicationObservers);
     if (value === this.announced) return;
     this.announced = value;
-    if (changeObservers !== undefined) this.tell(changeObservers);
-    if (this.isTraced)
-      this.events.stageState("state.changed", this.source, { path: this.plan.name, value: this.scalar });
+    if (this.firstObserver !== undefined) this.firstObserver.observe(this);
+    if (this.laterObservers !== undefined) this.tell(this.laterObservers);
+    if (this.isTraced) this.trace();
   }
 
   /** `observer` sees each publication that changes the value. The first always does. */
   observeChanges(observer: StateObserver): void {
-    this.changeObservers ??= [];
-    this.changeObservers.push(observer);
+    if (this.firstObserver) {
+      this.laterObservers ??= [];
+      this.laterObservers.push(observer);
+    } else this.firstObserver = observer;
     this.setTraced(this.isTraced);
   }
 
@@ -99,21 +108,27 @@ export class StateCell {
   /** @internal */
   setTraced(isTraced: boolean): void {
     if (!this.isObserved) this.announced = this.value;
-    if (!this.isShared) this.values[this.slot] = this.own;
-    this.isShared = true;
     this.table.observedVersion++;
     this.isTraced = isTraced;
-    this.isObserved = isTraced || this.changeObservers !== undefined || this.publicationObservers !== undefined;
+    this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
+    if (!this.isInTable) this.propagate = this.isObserved ? this.announce : undefined;
   }
 
   private share(): void {
-    this.values[this.slot] = this.own;
+    this.table.values[this.slot] = this.own;
     if (this.isObserved === true) this.announce();
   }
 
   private tell(observers: StateObserver[]): void {
-    observers[0].observe(this);
-    for (let index = 1; index < observers.length; index++) observers[index].observe(this);
+    for (let index = 0; index < observers.length; index++) observers[index].observe(this);
+  }
+
+  private trace(): void {
+    this.table.events.stageState("state.changed", this.source, { path: this.plan.name, value: this.scalar });
+  }
+
+  private refuseValue(): never {
+    throw new Error(`${this.plan.name} is ${this.value}, which is not a finite number`);
   }
 }
 
@@ -125,18 +140,15 @@ export class StateTable {
   private isTraced = false;
 
   constructor(
-    private readonly plan: ModelPlan,
+    readonly plan: ModelPlan,
     readonly values: Float64Array,
-    events: EventStream,
+    readonly events: EventStream,
     /** Evaluates the equation of a computed slot. */
     readonly compute: (slot: number) => number,
   ) {
     values.fill(Number.NaN);
     values[TIME_SLOT] = 0;
-    this.cells = plan.slots.map((slot, index) => {
-      const source = slot.owner === KERNEL ? "kernel" : plan.components[slot.owner].id;
-      return new StateCell(values, index, slot, source, events, this, plan.readSlots.has(index));
-    });
+    this.cells = plan.slots.map((_, slot) => new StateCell(this, slot));
   }
 
   /** The cell of a state path or a parameter. */

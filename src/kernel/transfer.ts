@@ -1,60 +1,53 @@
 import { type Entity, NO_ENTITY } from "./entities.ts";
 import type { Route } from "./ports.ts";
-import { type Action, Entry } from "./present.ts";
 
-/** An entity in escrow on one route. Transfers are reused. */
-export class Transfer implements Action {
-  /** `NO_ENTITY` while the transfer is not in use. */
+export const NO_TRANSFER = -1;
+
+/** The states of a transfer. A cancelled one cannot be reused until its delivery has left the calendar. */
+export const IDLE = 0;
+export const PENDING = 1;
+export const BLOCKED = 2;
+export const CANCELLED = 3;
+
+/** An entity in escrow on one route. Transfers are reused, and name each other by index. */
+export class Transfer {
+  state = IDLE;
   entity: Entity = NO_ENTITY;
-  isBlocked = false;
   id = 0;
   /** Its place among the transfers sent to its port. */
   order = 0;
-  /** Its first delivery. */
-  entry = new Entry(this);
   /** Its neighbours among those blocked at its port. */
-  older: Transfer | undefined = undefined;
-  newer: Transfer | undefined = undefined;
+  older = NO_TRANSFER;
+  newer = NO_TRANSFER;
 
-  constructor(public route: Route) {}
+  constructor(
+    public route: Route,
+    readonly index: number,
+  ) {}
 
   /** Offers the entity to its receiver, for the first time or again. */
-  dispatch(): void {
-    const { route } = this;
-    const wasBlocked = this.isBlocked === true;
-    if (route.input.isClosed === true || !this.offer()) {
+  offer(): void {
+    const { route, id } = this;
+    const wasBlocked = this.state === BLOCKED;
+    if (route.input.isClosed === true || !route.offer(this.entity)) {
       if (wasBlocked) return;
+      this.state = BLOCKED;
       route.input.block(this);
-      route.sender.blocked(this.id, route.plan);
-    } else if (wasBlocked) {
-      const { id } = this;
+      route.sender.blocked(id, route.plan);
+      return;
+    }
+    this.release();
+    if (wasBlocked) {
       route.input.unblock(this);
       route.sender.unblocked(id, route.plan);
-      route.sender.delivered(id, true, route.plan);
-      if (route.input.oldestBlocked !== undefined) route.input.reportReady();
-    } else route.sender.delivered(this.id, false, route.plan);
+    }
+    route.sender.delivered(id, wasBlocked, route.plan);
+    if (wasBlocked && route.input.oldestBlocked !== NO_TRANSFER) route.input.reportReady();
   }
 
   /** Ends this use of the transfer. */
   release(): void {
-    this.entity = NO_ENTITY;
-    if (this !== this.route.usual) this.route.escrow.returnTransfer(this);
+    this.state = IDLE;
+    if (this.index !== this.route.index) this.route.escrow.returnTransfer(this);
   }
-
-  /** Returns whether the receiver accepted. */
-  private offer(): boolean {
-    const { route, entity } = this;
-    const { escrow } = route;
-    // The receiver may dispose of the entity, so its name is read first.
-    const name = escrow.events.isActive === true ? escrow.entities.nameOf(entity) : undefined;
-    const isAccepted = route.receiver.accepts(entity, route.plan);
-    if (name !== undefined) escrow.announceOffer(name, route, isAccepted);
-    if (isAccepted) this.release();
-    else if (escrow.entities.holders[entity] !== route.receiver.index) refuseBlockAfterUse();
-    return isAccepted;
-  }
-}
-
-function refuseBlockAfterUse(): never {
-  throw new Error("cannot block an entity after sending or disposing of it");
 }

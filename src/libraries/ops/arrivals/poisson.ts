@@ -1,5 +1,5 @@
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import type { Stream } from "../../../random/stream.ts";

@@ -1,7 +1,7 @@
 import { choice, closed, ref, Type } from "../../../document/schema.ts";
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { Component } from "../../../kernel/component.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import { defineComponent } from "../../../prepare/library.ts";
 import { callOf, computedMarks, computeValue, sourceOf } from "./computed.ts";
 import type { Piecewise } from "./piecewise.ts";

@@ -1,11 +1,11 @@
 import { closed, ref, Type } from "../../../document/schema.ts";
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { Component } from "../../../kernel/component.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import type { Input, Output } from "../../../kernel/ports.ts";
 import type { StateCell } from "../../../kernel/state.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import { defineComponent } from "../../../prepare/library.ts";

@@ -1,5 +1,5 @@
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { Claim } from "./claim.ts";
 import type { FailurePlan } from "./pool-plan.ts";

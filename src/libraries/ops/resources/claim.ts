@@ -1,5 +1,5 @@
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import { NO_ENTITY } from "../../../kernel/entities.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Line } from "../waiting/line.ts";
 import type { Unit } from "./breakdowns.ts";
 import type { Pool } from "./pool.ts";

@@ -1,6 +1,6 @@
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { StateCell } from "../../../kernel/state.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { Piecewise } from "../data/piecewise.ts";
 import { TablePlan } from "../data/table-plan.ts";

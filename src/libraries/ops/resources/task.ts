@@ -1,7 +1,7 @@
 import { choice, type Static, Type } from "../../../document/schema.ts";
-import { NO_TIMER, type Timer } from "../../../kernel/calendar.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 
 export const interruptionParam = Type.Optional(
