@@ -22,6 +22,8 @@ export class Value {
   /** The rate if the value is known to be exponential with a constant one, else NaN. */
   private rate = Number.NaN;
   private readonly operands: Float64Array;
+  /** The plan again, if it is random. */
+  private readonly random: RandomPlan | undefined;
   private hasOperands = false;
   private totalWeight = 0;
   /** Whether the value, or each operand of its distribution, depends on parameters alone. */
@@ -34,7 +36,8 @@ export class Value {
     private readonly stream: Stream,
     private readonly maxDraws: number,
   ) {
-    this.operands = isRandom(plan) ? new Float64Array(plan.operands.length) : NO_OPERANDS;
+    this.random = isRandom(plan) ? plan : undefined;
+    this.operands = this.random ? new Float64Array(this.random.operands.length) : NO_OPERANDS;
     this.isSteady = isSteady(plan, state);
   }
 
@@ -60,13 +63,12 @@ export class Value {
   }
 
   private compute(row: number): number {
-    const { plan } = this;
-    if (isRandom(plan)) {
-      const sample = Number(this.draw(plan, row));
+    if (this.random !== undefined) {
+      const sample = Number(this.draw(this.random, row));
       if (!Number.isFinite(sample)) throw new Error(`a distribution gave the sample ${sample}`);
       return sample;
     }
-    const value = this.evaluate(plan, row);
+    const value = this.evaluate(this.plan as ScalarPlan, row);
     if (this.isSteady) this.constant = value;
     return value;
   }

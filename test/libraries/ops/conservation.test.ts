@@ -83,7 +83,9 @@ function expectBalance(read) {
   expect(read("first.busy")).toBe(read("first.inService") + read("first.blocked"));
   expect(read("beds.busy")).toBeLessThanOrEqual(2 * held);
   expect(read("beds.busy")).toBeGreaterThanOrEqual(read("second.inside"));
-  expect(read("staff.busy") + read("tools.busy")).toBeGreaterThanOrEqual(read("first.busy") + read("second.inService"));
+  expect(read("staff.busy") + read("tools.busy")).toBeGreaterThanOrEqual(
+    read("first.inService") + read("second.inService"),
+  );
   for (const id of ["staff", "tools", "beds", "first"]) {
     const [capacity, busy, idle, down] = ["capacity", "busy", "idle", "down"].map((state) => read(`${id}.${state}`));
     expect(idle).toBeLessThanOrEqual(Math.max(capacity - Math.max(busy, down), 0));

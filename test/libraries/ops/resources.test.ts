@@ -77,6 +77,17 @@ describe("shifts", () => {
     expect(run.run().finalTime).toBe(13);
   });
 
+  it.each([3, expr("open.value")])("of %j are known from time 0 to a formula", (servers) => {
+    const components = {
+      wages: ["ops.formula", { value: expr("10 * desk.capacity") }],
+      jobs: at([50]),
+      desk: station(1, { servers }),
+      end: sink,
+      open: ["ops.variable", { initial: 3 }],
+    };
+    expect(play(components, ["jobs > desk > end"], { outputs: [summary("wages.value")] }).mean("wages.value")).toBe(30);
+  });
+
   it("read from a sloping table get a warning", () => {
     const components = {
       jobs: at([0]),

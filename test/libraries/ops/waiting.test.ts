@@ -33,6 +33,21 @@ describe("a station", () => {
     expect(report.results["first.blocked"].summary.stats).toMatchObject({ max: 2, last: 0 });
   });
 
+  it("lets its operator go while it is blocked", () => {
+    const machine = (time, params = {}) => station(time, { servers: 1, resources: { operator: 1 }, ...params });
+    const { times } = play(
+      {
+        jobs: at([0, 0]),
+        operator: ["ops.resource"],
+        first: machine(1),
+        second: machine(10, { queueCapacity: 0 }),
+        end: sink,
+      },
+      ["jobs > first > second > end"],
+    );
+    expect(times("end")).toEqual([11, 22]);
+  });
+
   it("is blocked through steps, which are no hidden buffer", () => {
     const { report, times } = play(
       {

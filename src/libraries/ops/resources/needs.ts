@@ -105,7 +105,7 @@ export class Needs {
   /** What an entity wants of each pool. */
   measure(entity: Entity): readonly number[] {
     const { quantities } = this;
-    for (let index = 0; index < quantities.length; index++) {
+    for (let index = this.servers === undefined ? 0 : 1; index < quantities.length; index++) {
       const wanted = quantities[index].sample(entity);
       if (wanted !== this.latest[index] || wanted > this.pools[index].ceiling) this.revise(index, wanted, entity);
     }

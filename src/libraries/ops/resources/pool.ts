@@ -35,6 +35,7 @@ export class Pool {
   readonly isRestless: boolean;
   private readonly size: Value | undefined;
   private readonly shifts: (() => Piecewise) | undefined;
+  private staffed = -1;
   private shiftChange: Timer = NO_TIMER;
   private readonly breakdowns: Breakdowns | undefined;
   private readonly cells: Record<(typeof poolState)[number]["id"], StateCell>;
@@ -61,12 +62,16 @@ export class Pool {
     this.allocator = new Allocator(context);
     this.allocator.addPool(this);
     if (this.size) context.watch(this.size.plan, refresh);
-    context.hook({ afterStart: () => this.resize(this.readCapacity()) });
+    if (this.isRestless) context.hook({ afterStart: () => this.startLate() });
   }
 
   /** Whether some units in use may have to be taken back. */
   get mayShed(): boolean {
     return this.free < 0 || this.cells.down.value > 0;
+  }
+
+  start(): void {
+    if (!this.isRestless) this.resize(this.readCapacity());
   }
 
   take(claim: Claim, count: number): void {
@@ -100,6 +105,12 @@ export class Pool {
     for (const claim of victimsOf(this)) if (this.free < 0) claim.line.interrupt(claim);
   }
 
+  /** Other state can be read by now. The timer is a dispatch at time 0, after which those who watch this pool catch up. */
+  private startLate(): void {
+    this.resize(this.readCapacity());
+    this.context.timers.after(0, SHIFT_CHANGE);
+  }
+
   private readCapacity(): number {
     if (this.size) {
       const capacity = checkedAmount(Math.floor(this.size.sample()), "the number of units", 0);
@@ -131,11 +142,12 @@ export class Pool {
   private publish(): void {
     const { cells, busy, capacity, breakdowns } = this;
     const staffed = Math.max(busy, capacity);
-    this.free = breakdowns ? breakdowns.free : capacity - busy;
+    this.free = breakdowns === undefined ? capacity - busy : breakdowns.free;
     cells.busy.publish(busy);
     cells.idle.publish(Math.max(this.free, 0));
-    if (breakdowns) cells.down.publish(breakdowns.down);
-    cells.staffed.publish(staffed);
+    if (breakdowns !== undefined) cells.down.publish(breakdowns.down);
+    if (staffed !== this.staffed) cells.staffed.publish(staffed);
+    this.staffed = staffed;
     cells.utilization.publish(busy > 0 ? busy / staffed : 0);
   }
 }

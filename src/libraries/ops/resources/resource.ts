@@ -32,6 +32,10 @@ export const resource = defineComponent(
 export class Resource implements Component {
   constructor(readonly pool: Pool) {}
 
+  start(): void {
+    this.pool.start();
+  }
+
   timerFired(token: number): void {
     this.pool.timerFired(token);
   }

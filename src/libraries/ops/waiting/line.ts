@@ -10,11 +10,12 @@ import { Instant } from "../flow/instant.ts";
 import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
 import { checkedAmount } from "../params.ts";
 import { Allocator } from "../resources/allocator.ts";
-import { Claim, HOLDING, INTERRUPTED, UNUSED, WAITING } from "../resources/claim.ts";
+import { type Claim, HOLDING, INTERRUPTED, WAITING } from "../resources/claim.ts";
 import { isAvailable, Needs, UNMET } from "../resources/needs.ts";
 import type { Pool } from "../resources/pool.ts";
 import { canPreempt, makeRoomFor } from "../resources/preemption.ts";
 import { ClaimHeap } from "./claim-heap.ts";
+import { Claims } from "./claims.ts";
 import type { LinePlan } from "./line-plan.ts";
 import { Outcomes } from "./outcomes.ts";
 import { Standstill } from "./standstill.ts";
@@ -29,7 +30,7 @@ export abstract class Line implements Component, Keeper {
   readonly canPreempt: boolean;
   /** Those that have yet to start, and those that were interrupted. */
   readonly queue = new ClaimHeap();
-  readonly holders: Claim[] = [];
+  readonly holders: readonly Claim[];
   allocator: Allocator;
   /** Whether the allocator has it among those to serve. */
   isActive = false;
@@ -39,17 +40,13 @@ export abstract class Line implements Component, Keeper {
   protected waiting = 0;
   protected readonly out: Output;
   protected readonly outbox: Outbox;
-  /** By id, which is also the token of a claim's timers. */
-  protected readonly claims: Claim[] = [];
-  private readonly spare: Claim[] = [];
+  protected readonly claims: Claims;
   private readonly in: Input;
   private readonly balkedPort: Output | undefined;
   private readonly abandonedPort: Output;
   /** Entities that may balk, until it is known whether this instant has room for them. */
   private readonly doorway = new Ring();
   private readonly queueCapacity: Value | undefined;
-  private readonly priority: Value | undefined;
-  private readonly preempt: Value | undefined;
   private readonly patience: Value | undefined;
   private readonly balking: Value | undefined;
   private readonly outcomes: Outcomes;
@@ -70,9 +67,9 @@ export abstract class Line implements Component, Keeper {
     this.abandonedPort = context.output("abandoned");
     this.outbox = new Outbox(context, this);
     this.queueCapacity = plan.queueCapacity && context.value(plan.queueCapacity);
-    this.priority = plan.priority && context.value(plan.priority);
-    this.preempt = plan.needs.preempt && context.value(plan.needs.preempt);
-    this.canPreempt = this.preempt !== undefined;
+    this.canPreempt = plan.needs.preempt !== undefined;
+    this.claims = new Claims(this, context, plan);
+    this.holders = this.claims.holders;
     this.patience = plan.patience && context.independentValue(plan.patience, "patience");
     this.balking = plan.balking && context.independentValue(plan.balking, "balking");
     this.outcomes = new Outcomes(context, plan.classes);
@@ -107,7 +104,7 @@ export abstract class Line implements Component, Keeper {
   receive(entity: Entity): boolean {
     // Those that were refused have been invited back, and come first.
     if (!this.hasRefused && !this.canPreempt && this.in.wouldOvertake(entity)) return false;
-    const claim = this.open(entity);
+    const claim = this.claims.open(entity);
     if (this.doorway.isEmpty && this.startAtOnce(claim)) return true;
     if (this.balkedPort) {
       this.doorway.push(claim.id);
@@ -119,7 +116,7 @@ export abstract class Line implements Component, Keeper {
 
   /** A claim's patience has run out. */
   timerFired(token: number): void {
-    const claim = this.claims[token];
+    const claim = this.claims.all[token];
     if (claim === this.first) this.allocator.settleLater();
     this.queue.remove(claim);
     this.waiting--;
@@ -137,7 +134,7 @@ export abstract class Line implements Component, Keeper {
   }
 
   left({ token }: Departure): void {
-    this.close(this.claims[token]);
+    this.close(this.claims.all[token]);
     this.allocator.serve();
   }
 
@@ -179,7 +176,7 @@ export abstract class Line implements Component, Keeper {
   /** Ends a claim that holds units. The caller has the allocator serve. */
   close(claim: Claim): void {
     this.dispossess(claim);
-    this.recycle(claim);
+    this.claims.recycle(claim);
     this.publish();
   }
 
@@ -194,30 +191,6 @@ export abstract class Line implements Component, Keeper {
 
   protected publish(): void {
     this.waitingCell.publish(this.waiting);
-  }
-
-  private open(entity: Entity): Claim {
-    const claim = this.spare.pop() ?? this.addClaim();
-    claim.phase = WAITING;
-    claim.entity = entity;
-    claim.since = this.context.now;
-    claim.ticket = this.allocator.nextTicket();
-    claim.priority = this.priority ? this.priority.sample(entity) : 0;
-    claim.rank = claim.priority;
-    claim.mayPreempt = this.preempt !== undefined && this.preempt.sample(entity) !== 0;
-    claim.wanted = this.needs.measure(claim.entity);
-    return claim;
-  }
-
-  private addClaim(): Claim {
-    const claim = new Claim(this, this.claims.length);
-    this.claims.push(claim);
-    return claim;
-  }
-
-  private recycle(claim: Claim): void {
-    claim.phase = UNUSED;
-    this.spare.push(claim);
   }
 
   private isNext(claim: Claim): boolean {
@@ -238,7 +211,7 @@ export abstract class Line implements Component, Keeper {
   }
 
   private decideAtDoor(): void {
-    const claim = this.claims[this.doorway.shift()];
+    const claim = this.claims.all[this.doorway.shift()];
     if (this.startAtOnce(claim) || this.startByForce(claim)) return;
     if (this.hasRoom && !this.balking?.sample(claim.entity)) this.enqueue(claim);
     else {
@@ -260,7 +233,7 @@ export abstract class Line implements Component, Keeper {
   }
 
   private refuse(claim: Claim): false {
-    if (this.lastRefused) this.recycle(this.lastRefused);
+    if (this.lastRefused) this.claims.recycle(this.lastRefused);
     this.lastRefused = claim;
     this.hasRefused = true;
     this.allocator.activate(this);
@@ -269,7 +242,7 @@ export abstract class Line implements Component, Keeper {
 
   private dismiss(claim: Claim, port: Output): void {
     this.outbox.send(port, claim.entity);
-    this.recycle(claim);
+    this.claims.recycle(claim);
     this.publish();
   }
 
@@ -280,18 +253,14 @@ export abstract class Line implements Component, Keeper {
     if (isFirstTime) this.outcomes.started(claim);
     claim.phase = HOLDING;
     claim.since = this.context.now;
-    claim.position = this.holders.push(claim) - 1;
+    this.claims.addHolder(claim);
     if (isFirstTime) this.begin(claim);
     else claim.task?.proceed();
     this.publish();
   }
 
   private dispossess(claim: Claim): void {
-    const last = this.holders.pop() as Claim;
-    if (last !== claim) {
-      this.holders[claim.position] = last;
-      last.position = claim.position;
-    }
+    this.claims.removeHolder(claim);
     this.needs.giveAll(claim);
   }
 }

@@ -38,7 +38,7 @@ export const station = defineComponent(
     label: "Station",
     category: "Operations",
     description:
-      "A queue and its servers. An entity waits for a server, or for shared resources, or both; is served; and keeps them until the next place has room for it.",
+      "A queue and its servers. An entity waits for a server, or for shared resources, or both; and is served. Until the next place has room it keeps its server, or in a station with none its resources.",
     ports: [
       ...linePorts,
       {
@@ -72,7 +72,7 @@ export const station = defineComponent(
       const line = prepareLine(params, prepareNeeds(params, setup), setup);
       const serviceTime = setup.number(params.serviceTime, "serviceTime", setup.entityScope);
       const servers = hasServers(params) ? preparePool(params, "servers", setup) : undefined;
-      for (const name of servers ? [] : (["timeToFailure", "repairTime"] as const)) {
+      for (const name of servers ? [] : (["shiftEnd", "timeToFailure", "repairTime", "failureClock"] as const)) {
         refuseWithout(params, name, "servers", setup);
       }
       const { afterInterruption = "resume" } = params;
@@ -130,13 +130,14 @@ class Station extends Line {
 
   override start(): void {
     super.start();
+    this.servers?.start();
     for (const cell of Object.values(this.cells)) cell.publish(0);
   }
 
   override timerFired(token: number): void {
     if (token < 0) this.servers?.timerFired(token);
-    else if (this.claims[token].phase === WAITING) super.timerFired(token);
-    else this.complete(this.claims[token]);
+    else if (this.claims.all[token].phase === WAITING) super.timerFired(token);
+    else this.complete(this.claims.all[token]);
   }
 
   override left(departure: Departure): void {
@@ -147,6 +148,11 @@ class Station extends Line {
 
   stalled(departure: Departure): void {
     this.cells.blocked.publish(this.hindered.add(departure).size);
+    if (!this.servers) return;
+    // The server is where the entity stays. An operator that stayed too might be the very one that it waits for.
+    const claim = this.claims.all[departure.token];
+    for (const pool of this.needs.pools) if (pool !== this.servers) this.needs.give(claim, pool, claim.takenOf(pool));
+    if (this.needs.pools.length > 1) this.allocator.serve();
   }
 
   override isUsing(claim: Claim): boolean {
