@@ -30,6 +30,11 @@ export class Piecewise {
   private readonly extrapolates: boolean;
   /** The recurrences of each point, made when first needed. */
   private readonly recurrences: (TimeGrid | undefined)[] = [];
+  /** The stretch between two points that held the latest x, as it will most likely hold the next. */
+  private left = Number.NaN;
+  private right = Number.NaN;
+  private low = Number.NaN;
+  private high = Number.NaN;
 
   constructor(
     readonly xs: Float64Array,
@@ -44,27 +49,35 @@ export class Piecewise {
   }
 
   at(x: number): number {
-    const point = this.lastPointBy(x);
-    if (this.period === undefined && (point < 0 || point === this.xs.length - 1)) return this.outside(x, point);
-    return this.isStep ? this.yOf(point) : this.along(point, x);
+    this.moveTo(x);
+    const { left, right, low } = this;
+    if (this.isStep) return low;
+    if (right - left < Number.POSITIVE_INFINITY) return low + ((this.high - low) * (x - left)) / (right - left);
+    return this.extrapolates ? this.extrapolated(x) : low;
   }
 
   /** The x of the first point beyond `x`; infinite if there is none. */
   nextPointAfter(x: number): number {
-    const next = this.lastPointBy(x) + 1;
-    return this.period === undefined && next === this.xs.length ? Number.POSITIVE_INFINITY : this.xOf(next);
+    this.moveTo(x);
+    return this.right;
   }
 
-  private outside(x: number, point: number): number {
-    const segment = point < 0 ? 0 : point - 1;
-    if (this.extrapolates && this.xs[segment] < this.xs[segment + 1]) return this.along(segment, x);
-    return this.ys[Math.max(point, 0)];
+  private extrapolated(x: number): number {
+    const { xs, ys, left, right, low } = this;
+    const [end, first] = x < xs[0] ? [right, 0] : [left, xs.length - 2];
+    const width = xs[first + 1] - xs[first];
+    return width === 0 ? low : low + ((ys[first + 1] - ys[first]) * (x - end)) / width;
   }
 
-  private along(point: number, x: number): number {
-    const left = this.xOf(point);
-    const low = this.yOf(point);
-    return low + ((this.yOf(point + 1) - low) * (x - left)) / (this.xOf(point + 1) - left);
+  private moveTo(x: number): void {
+    if (x >= this.left && x < this.right) return;
+    const point = this.lastPointBy(x);
+    const ends = this.period === undefined;
+    const isBefore = ends && point < 0;
+    this.left = isBefore ? Number.NEGATIVE_INFINITY : this.xOf(point);
+    this.right = ends && point === this.xs.length - 1 ? Number.POSITIVE_INFINITY : this.xOf(point + 1);
+    this.low = this.yOf(isBefore ? 0 : point);
+    this.high = this.yOf(point + 1);
   }
 
   /** Points are numbered on through the periods, and back from -1 through those before the first. */

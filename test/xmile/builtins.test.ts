@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { expectMean, meanAndVariance } from "../support/models.ts";
+import { aux, documentOf, flow, flows, near, simulate, stock } from "./files.ts";
+
+const seriesOf = (eqn, options?) => simulate([aux("x", eqn), aux("two", 2)], options).x;
+
+test.each([
+  ["STEP(3, 2)", [0, 0, 3, 3, 3]],
+  ["STEP(3, two - 0.8)", [0, 0, 3, 3, 3]],
+  ["RAMP(2, 1)", [0, 0, 2, 4, 6]],
+  ["RAMP(2, 1, 3)", [0, 0, 2, 4, 4]],
+  ["PULSE(5, 1)", [0, 5, 0, 0, 0]],
+  ["PULSE(5, 0.5, 2)", [0, 5, 0, 5, 0]],
+  ["PULSE(5, 1, two - 2)", [0, 5, 0, 0, 0]],
+  ["INIT(TIME + two)", [2, 2, 2, 2, 2]],
+  ["PREVIOUS(TIME, 9)", [9, 0, 1, 2, 3]],
+  ["PREVIOUS(SELF, 1) * 2", [2, 4, 8, 16, 32]],
+  ["PREVIOUS(x + 1, 0)", [0, 1, 2, 3, 4]],
+  ["DELAY(TIME + 5, 2)", [5, 5, 5, 6, 7]],
+  ["DELAY(TIME + 5, two + 0.2, -1)", [-1, -1, 5, 6, 7]],
+  ["DELAY(10 * TIME, IF TIME < 4 THEN 1 ELSE 3)", [0, 0, 10, 20, 10]],
+  ["DELAY(TIME, 0)", [0, 1, 2, 3, 4]],
+  ["SMTH1(8, 2, 0)", [0, 4, 6, 7, 7.5]],
+  ["SMTH3(8, 6, 0)", [0, 0, 0, 1, 2.5]],
+  ["SMTHN(8, 4, two, 0)", [0, 0, 2, 4, 5.5]],
+  ["DELAY1(4 + STEP(8, 1), 2)", [4, 4, 8, 10, 11]],
+  ["DELAY3(8, 6, 0)", [0, 0, 0, 1, 2.5]],
+  // A material delay keeps what it holds when its time changes, and a smooth keeps its output.
+  ["DELAYN(4, 2 + STEP(2, 2), 1)", [4, 4, 2, 2.5, 2.875]],
+  ["SMTHN(4, 2 + STEP(2, 2), 1)", [4, 4, 4, 4, 4]],
+  ["TREND(2 ^ TIME, 1, 1)", [1, 1, 1, 1, 1]],
+  ["FORCST(2 ^ TIME, 1, 3, 1)", [4, 8, 16, 32, 64]],
+])("%s gives %j", (eqn, expected) => expect(seriesOf(eqn)).toEqual(near(expected)));
+
+test("Vensim's fixed delay keeps its first delay time", () => {
+  expect(seriesOf("DELAY(TIME, 1 + TIME, 9)", { product: "Vensim" })).toEqual([9, 0, 1, 2, 3]);
+});
+
+test("test inputs are in the model's own time, whatever it starts at", () => {
+  const options = { start: 2000.1, stop: 2000.5, dt: "<dt>0.1</dt>" };
+  expect(seriesOf("TIME", options)).toEqual(near([2000.1, 2000.2, 2000.3, 2000.4, 2000.5]));
+  expect(seriesOf("STEP(1, 2000.3) + STEP(10, STARTTIME + 0.3)", options)).toEqual([0, 0, 1, 11, 11]);
+  expect(seriesOf("PULSE(1, 2000.2, 0.2)", options)).toEqual(near([0, 10, 0, 10, 0]));
+});
+
+test.each(["Euler", "RK4"])("every pulse delivers its amount once under %s, on a grid that rounds", (method) => {
+  const options = { stop: 30, dt: '<dt reciprocal="true">30</dt>', specs: `method="${method}"` };
+  const { level } = simulate([stock("level", 0, flows(["doses"])), flow("doses", "PULSE(2, 0.15, 0.3)")], options);
+  expect(level.at(-1)).toBeCloseTo(200, 8);
+});
+
+test("the constant that gives a delay its order is not offered as a parameter", () => {
+  const { model } = documentOf([
+    aux("x", "DELAYN(1, wait, order)"),
+    aux("order", "n + 1"),
+    aux("n", 2),
+    aux("wait", 6),
+  ]);
+  expect(model.parameters.map(({ name }) => name)).toEqual(["wait"]);
+});
+
+test.each([
+  ["RANDOM(2, 8)", 5, 3],
+  ["NORMAL(10, 2, 123)", 10, 4],
+  ["LOGNORMAL(10, 2)", 10, 4],
+  ["EXPRND(3)", 3, 9],
+  ["POISSON(4)", 4, 4],
+])("%s has mean %d and variance %d", (eqn, mean, variance) => {
+  const draws = seriesOf(eqn, { stop: 5000 });
+  expectMean(draws, mean);
+  expect(meanAndVariance(draws).variance / variance).toBeCloseTo(1, 0.5);
+});

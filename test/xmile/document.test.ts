@@ -1,0 +1,161 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { importXmile } from "../../src/xmile/import.ts";
+import { aux, dim, documentOf, fileOf, flow, flows, over, refusalsOf, simulate, stock } from "./files.ts";
+
+const bath = [
+  stock("Water level", 8, `${flows([], ["Draining"])}<doc>How full it is.</doc>`),
+  flow("Draining", "Water_level / Drain_time"),
+  aux("Drain time", 2, "<units>minute</units>"),
+];
+
+test("writes a document that a person could have written", () => {
+  const symbols =
+    '<stock name="Water_level" x="10" y="20" width="40" height="30"/><flow name="Draining" x="120" y="35"/>';
+  const options = { start: 5, stop: 9, specs: 'time_units="Minute"', views: `<views><view>${symbols}</view></views>` };
+  const series = [{ type: "timeseries", interval: 1 }];
+  expect(importXmile(fileOf(bath, options), { file: "models/my bath.stmx" }).document).toEqual({
+    osdl: "0.1",
+    model: {
+      name: "my_bath",
+      label: "my bath",
+      time: { unit: "minutes", start: 5, integration: { method: "euler", dt: 1 } },
+      parameters: [{ name: "Drain_time", label: "Drain time", default: 2, unit: "minute" }],
+      components: [
+        {
+          id: "Water_level",
+          type: "sd.stock",
+          label: "Water level",
+          description: "How full it is.",
+          params: { initial: 8 },
+        },
+        {
+          id: "Draining",
+          type: "sd.flow",
+          label: "Draining",
+          params: { rate: { expr: "Water_level.value / Drain_time.value" } },
+        },
+        {
+          id: "Drain_time",
+          type: "sd.auxiliary",
+          label: "Drain time",
+          params: { value: { param: "Drain_time" } },
+          metadata: { "xmile.units": "minute" },
+        },
+      ],
+      connections: [{ from: "Water_level.out", to: "Draining.in" }],
+    },
+    experiments: [
+      {
+        name: "baseline",
+        duration: 4,
+        outputs: [
+          { path: "Water_level.value", as: "Water_level", records: series },
+          { path: "Draining.rate", as: "Draining", records: series },
+          { path: "Drain_time.value", as: "Drain_time", records: series },
+        ],
+      },
+    ],
+    views: [
+      {
+        id: "main",
+        elements: [
+          { ref: "Water_level", x: 30, y: 35 },
+          { ref: "Draining", x: 120, y: 35 },
+        ],
+      },
+    ],
+  });
+});
+
+test("a constant can be set as a parameter, and is recorded", () => {
+  const series = simulate(bath, { stop: 1, parameters: { Drain_time: 4 } });
+  expect(series).toMatchObject({ Drain_time: [4, 4], Water_level: [8, 6] });
+});
+
+test("a byte order mark, other line ends, comments and CDATA change nothing", () => {
+  const saved = fileOf(bath)
+    .replaceAll("\n", "\r\n<!-- note -->")
+    .replace("Water_level / Drain_time", "<![CDATA[$&]]>");
+  expect(importXmile(`\uFEFF${saved}`).document).toEqual(documentOf(bath));
+});
+
+test("says what it leaves out or replaces", () => {
+  const variables = ['<gf name="spare"><xpts>0</xpts><ypts>0</ypts></gf>', aux("x", "NORMAL(0, 1, 42)")];
+  expect(importXmile(fileOf(variables, { specs: 'method="rk2"' })).warnings).toMatchObject([
+    { line: 1, message: expect.stringContaining("replaced by RK4") },
+    { line: 2, message: expect.stringContaining("nothing calls `spare`") },
+    { line: 3, message: expect.stringContaining("seed") },
+  ]);
+});
+
+test("lists every refusal, each with its variable, line and column", () => {
+  const variables = [aux("births", 1), aux("a", "1 < 2 AND\r\n  birhts"), aux("b", "1 < NPV(1, 2)", over("D"))];
+  expect(refusalsOf(fileOf(variables, { dims: [dim("D", "x", "y")] }))).toMatchObject([
+    { line: 4, column: 3, message: "`a`: there is no variable `birhts`", fix: "did you mean `births`?" },
+    { line: 5, column: 27, code: "xmile.unsupported", message: "`b[x]`: the function `NPV` cannot be translated" },
+  ]);
+});
+
+test.each([
+  [[aux("a", "1 +")], "`a`: expected a number, a name or `(`, but the equation ends"],
+  [[aux("a", "IF 1 THEN 2")], "expected `ELSE`"],
+  [[aux("a", "1 {oops")], "never closed"],
+  [[aux("a", "1,5")], "2 values for one value"],
+  [[aux("a", "{later}")], "`a`: it has no equation"],
+  [[aux("a", "STEP(1)")], "`STEP` takes 2 arguments, not 1"],
+  [[aux("a", "(".repeat(5000))], "nested deeper"],
+  [[aux("a b", 1), aux("A_B", 2)], "another variable has this name"],
+  [[aux("a", "b"), aux("b", "a + 1")], "`a` needs `b` needs `a`"],
+  [[aux("a", "a")], "`a` needs `a`"],
+  [[stock("a", "b"), aux("b", "a")], "initial values depend on each other"],
+  [[stock("a", 1, flows(["nothing"]))], "no variable `nothing`"],
+  [[stock("belt", 1, "<conveyor><len>3</len></conveyor>")], "`belt`: a conveyor cannot be translated"],
+  [[aux("a", "DELAYN(1, 2, RANDOM(1, 3))")], "order of a delay"],
+  [[aux("a", "DELAYN(1, 2, 1e9)")], "limit of 100000 components"],
+  [[aux("a", 1, over("D")), aux("b", "a")], "nothing says which element of `D`"],
+  [[aux("a", 1, over("D")), aux("b", "a[z]")], "`D` has no element `z`"],
+  [[aux("a", "1, 2, 3", over("D"))], "3 values for 2 elements"],
+  [[aux("a", 1, over("Big", "Big"))], "limit of 100000 components"],
+  [[aux("a", 1, "<gf><xpts>1,0</xpts><ypts>0,1</ypts></gf>")], "0 follows 1"],
+  [['<module name="m" resource="m.stmx"/>'], "other files are never read"],
+  [[aux("a", "again(1)")], "the macro `again` uses itself"],
+])("refuses %j", (variables, message) => {
+  const more = '<macro name="again"><parm>x</parm><eqn>again(x)</eqn></macro>';
+  const dims = [dim("D", "x", "y"), '<dim name="Big" size="5000"/>'];
+  expect(refusalsOf(fileOf(variables, { dims, more }))[0].message).toContain(message);
+});
+
+test.each([
+  ["", "not well-formed"],
+  ["<html></html>", "not an XMILE file"],
+  ["<a>".repeat(100_000), "nested too deeply"],
+  [fileOf(bath, { stop: 0 }), "stops at 0"],
+  [fileOf(bath, { dt: "<dt>0,5</dt>" }), '"0,5" where a number belongs'],
+  [`<!DOCTYPE xmile [<!ENTITY x "1">]>${fileOf(bath).replace(">8<", ">&x;<")}`, "entity isn't defined"],
+])("refuses the file %#", (xml, message) => expect(refusalsOf(xml)[0].message).toContain(message));
+
+test("osdl import writes a document that osdl run runs, and never writes over its input", () => {
+  const folder = mkdtempSync(join(tmpdir(), "osdl-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const [source, target] = [join(folder, "bath.stmx"), join(folder, "bath.osdl.json")];
+  writeFileSync(source, fileOf(bath));
+  execFileSync(process.execPath, ["dist/cli.js", "import", source, "-o", target]);
+  const report = JSON.parse(execFileSync(process.execPath, ["dist/cli.js", "run", target, "--json"]));
+  expect(report.scenarios[0].runs[0].results.Water_level.timeseries.values).toEqual([8, 4, 2, 1, 0.5]);
+  expect(spawnSync(process.execPath, ["dist/cli.js", "import", source, "-o", source]).status).toBe(2);
+  expect(readFileSync(source, "utf8")).toBe(fileOf(bath));
+});
+
+test("reads the earlier layout, with variables straight in the model", () => {
+  const xml = fileOf([aux("Bob's share", 1, '<display x="3" y="4"/>'), aux("b", "Bob's_share")]).replace(
+    /<\/?variables>/g,
+    "",
+  );
+  const { model, views } = importXmile(xml).document;
+  expect(model.components[1].params).toEqual({ value: { expr: "Bob_s_share.value" } });
+  expect(views[0].elements).toEqual([{ ref: "Bob_s_share", x: 3, y: 4 }]);
+});

@@ -1,0 +1,77 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { aux, flow, flows, simulate, stock } from "./files.ts";
+
+const nonNegative = "<non_negative/>";
+
+test("a non-negative stock serves its outflows in order, from what it holds and what comes in", () => {
+  const series = simulate([
+    stock("tank", 7, flows(["fill"], ["first", "second"]) + nonNegative),
+    stock("drawn", 0, flows(["first", "second"])),
+    flow("second", 3),
+    flow("first", 2),
+    flow("fill", 1),
+  ]);
+  expect(series).toMatchObject({
+    tank: [7, 3, 0, 0, 0],
+    first: [2, 2, 1, 1, 1],
+    second: [3, 2, 0, 0, 0],
+    drawn: [0, 5, 9, 10, 11],
+  });
+});
+
+test("<behavior> sets the default, and a variable overrides it", () => {
+  const variables = [flow("plain", "1 - TIME"), flow("both ways", "1 - TIME", "<non_negative> False </non_negative>")];
+  const series = simulate(variables, { more: `<behavior><flow>${nonNegative}</flow></behavior>` });
+  expect(series).toEqual({ plain: [1, 0, 0, 0, 0], both_ways: [1, 0, -1, -2, -3] });
+});
+
+test("a limit makes no loop where the model has none", () => {
+  const series = simulate([
+    stock("shelf", "2 * sales", flows(["orders"], ["theft", "sales"]) + nonNegative),
+    flow("sales", 4),
+    flow("theft", "sales / 2"),
+    flow("orders", "sales / 4"),
+  ]);
+  expect(series).toMatchObject({ shelf: [8, 3, 0.75, 0.1875, 0.046875], sales: [4, 3, 0.75, 0.1875, 0.046875] });
+  expect(series.theft).toEqual([2, 0, 0, 0, 0]);
+});
+
+test("any network of non-negative stocks conserves its material", () => {
+  const pipe = fc.record({ from: fc.nat(3), to: fc.nat(3), rate: fc.nat(9) });
+  fc.assert(
+    fc.property(fc.array(pipe, { maxLength: 8 }), fc.constantFrom("Euler", "RK4"), (pipes, method) => {
+      const named = (end, k) => pipes.flatMap((each, index) => (each[end] === k ? `f${index}` : []));
+      const stocks = [0, 1, 2, 3].map((k) => stock(`s${k}`, k, flows(named("to", k), named("from", k)) + nonNegative));
+      const rates = pipes.map(({ rate }, index) => flow(`f${index}`, rate / 3));
+      const { s0, s1, s2, s3 } = simulate([...stocks, ...rates], { specs: `method="${method}"`, dt: "<dt>0.4</dt>" });
+      for (const [step, level] of s0.entries()) expect(level + s1[step] + s2[step] + s3[step]).toBeCloseTo(6, 9);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test("an inflow may be shared, an auxiliary, or an expression", () => {
+  const series = simulate([
+    stock("a", 0, flows(["Shared flow", "extra"])),
+    stock("b", 0, flows(["shared_flow"], ["-extra * 10"])),
+    flow("shared flow", 1),
+    aux("extra", 2),
+  ]);
+  expect(series).toMatchObject({ a: [0, 3, 6, 9, 12], b: [0, 21, 42, 63, 84] });
+});
+
+test("initial values see an initial equation, through other variables too", () => {
+  const series = simulate([
+    stock("level", "double"),
+    aux("double", "2 * active"),
+    aux("active", "level + TIME", "<init_eqn>5</init_eqn>"),
+  ]);
+  expect(series).toMatchObject({ level: [10, 10, 10, 10, 10], active: [10, 11, 12, 13, 14] });
+});
+
+test("RK4 and the save interval carry over", () => {
+  const options = { specs: 'method="RK4" isee:save_interval="2"', dt: "<dt>0.125</dt>" };
+  const { level } = simulate([stock("level", 1, flows([], ["decay"])), flow("decay", "level")], options);
+  expect(level).toEqual([1, expect.closeTo(Math.exp(-2), 5), expect.closeTo(Math.exp(-4), 5)]);
+});
