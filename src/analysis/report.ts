@@ -60,7 +60,12 @@ export function reportScenario(
   const runs = finished.toSorted((a, b) => a.replication - b.replication);
   const summary = recordedFigures(spec).flatMap((figure) => {
     const values = figureValues(runs, figure);
-    return values.length > 0 ? [{ ...figure, basis: basisOf(runs, figure), ...estimate(values) }] : [];
+    if (values.length === 0) return [];
+    // Spreading objects is slow enough to show in a wide sweep.
+    const { n, mean, std, halfWidth } = estimate(values);
+    return [
+      { output: figure.output, statistic: figure.statistic, basis: basisOf(runs, figure), n, mean, std, halfWidth },
+    ];
   });
   return { index, parameters, runs, summary, warnings: growthWarnings(spec, runs) };
 }

@@ -3,7 +3,7 @@ const [QUOTE, BACKSLASH, COLON, COMMA, OPEN, CLOSE, ZERO] = encoder.encode('"\\:
 
 /**
  * A growing buffer of JSON in UTF-8, as `JSON.stringify` would write it. Flat objects of numbers and plain text, which
- * nearly all events are, go in without a string being built, at a quarter of the cost.
+ * nearly all events are, go in without a string being built.
  */
 export class JsonBytes {
   length = 0;
@@ -30,13 +30,17 @@ export class JsonBytes {
 
   /** A whole number from 0 up. */
   count(value: number): void {
-    const bytes = this.reserve(16);
-    this.length++;
-    for (let power = 10; power <= value; power *= 10) this.length++;
-    let place = this.length;
-    let rest = value;
+    if (value >= 1e9) {
+      this.ascii(String(value));
+      return;
+    }
+    const bytes = this.reserve(9);
+    let rest = value | 0;
+    let place = this.length + 1;
+    for (let power = 10; power <= rest; power *= 10) place++;
+    this.length = place;
     do {
-      const tens = Math.floor(rest / 10);
+      const tens = (rest / 10) | 0;
       bytes[--place] = ZERO + (rest - tens * 10);
       rest = tens;
     } while (rest > 0);
