@@ -5,12 +5,12 @@ type Code =
   | "structure"
   | "unsupported"
   | "syntax"
-  | "unknownName"
-  | "duplicateName"
+  | "unknown-name"
+  | "duplicate-name"
   | "arguments"
   | "subscript"
   | "loop"
-  | "tooLarge"
+  | "too-large"
   | "ignored";
 
 /** A fix that takes a search to find is a function, and is looked for in the first few refusals only. */
@@ -52,7 +52,7 @@ export class Findings {
       if (!(error instanceof Refusal)) throw error;
       if (subject !== undefined) error.message = `\`${subject}\`: ${error.message}`;
       this.refuse(error);
-      if (error.code === "tooLarge") throw this.error();
+      if (error.code === "too-large") throw this.error();
       return undefined;
     }
   }
@@ -92,7 +92,7 @@ export class Findings {
           lineStart = scanned + 1;
         }
         const place = { ...(file !== undefined && { file }), line, column: at - lineStart + 1 };
-        return { severity, code: `xmile.${code}`, message, pointer: "", ...(fix !== undefined && { fix }), ...place };
+        return { severity, code: `xmile-${code}`, message, pointer: "", ...(fix !== undefined && { fix }), ...place };
       });
   }
 }

@@ -32,7 +32,7 @@ export function importXmile(xml: string, { file }: XmileOptions = {}): XmileImpo
 
 function translate(text: string, name: string, findings: Findings): OsdlDocument {
   if (text.length > defaultLimits.documentBytes) {
-    throw new Refusal("tooLarge", 0, `the file is larger than the limit of ${defaultLimits.documentBytes} bytes`);
+    throw new Refusal("too-large", 0, `the file is larger than the limit of ${defaultLimits.documentBytes} bytes`);
   }
   const file = readFile(text, findings);
   const network = new Network(file.settings, findings);

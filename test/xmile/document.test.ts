@@ -96,7 +96,7 @@ test("lists every refusal, each with its variable, line and column", () => {
   const variables = [aux("births", 1), aux("a", "1 < 2 AND\r\n  birhts"), aux("b", "1 < NPV(1, 2)", over("D"))];
   expect(refusalsOf(fileOf(variables, { dims: [dim("D", "x", "y")] }))).toMatchObject([
     { line: 4, column: 3, message: "`a`: there is no variable `birhts`", fix: "did you mean `births`?" },
-    { line: 5, column: 27, code: "xmile.unsupported", message: "`b[x]`: the function `NPV` cannot be translated" },
+    { line: 5, column: 27, code: "xmile-unsupported", message: "`b[x]`: the function `NPV` cannot be translated" },
   ]);
 });
 

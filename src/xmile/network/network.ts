@@ -112,7 +112,7 @@ export class Network {
     this.terms += terms;
     if (this.terms > mostTerms) {
       throw new Refusal(
-        "tooLarge",
+        "too-large",
         at,
         `the equations, written out for each element, pass the limit of ${mostTerms} terms`,
       );

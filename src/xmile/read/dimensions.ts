@@ -35,11 +35,11 @@ export class Dimensions {
 
   add(dim: Tag): void {
     const name = labelOf(dim.required("name"));
-    if (this.find(name)) throw new Refusal("duplicateName", dim.at, `there are two dimensions \`${name}\``);
+    if (this.find(name)) throw new Refusal("duplicate-name", dim.at, `there are two dimensions \`${name}\``);
     const names = dim.all("elem").map((elem) => labelOf(elem.required("name")));
     const dimension = new Dimension(name, names.length > 0 ? names : numberedElements(dim), names.length > 0);
     const repeated = names.find((element, index) => dimension.indexOf(element) !== index);
-    if (repeated) throw new Refusal("duplicateName", dim.at, `\`${name}\` has two elements \`${repeated}\``);
+    if (repeated) throw new Refusal("duplicate-name", dim.at, `\`${name}\` has two elements \`${repeated}\``);
     this.byName.set(keyOf(name), dimension);
     for (const key of names.map(keyOf)) {
       if ((this.widest.get(key)?.size ?? 0) < dimension.size) this.widest.set(key, dimension);
@@ -54,7 +54,7 @@ export class Dimensions {
     const dimension = this.find(name);
     if (dimension) return dimension;
     const known = [...this.byName.values()].map((other) => other.name);
-    throw new Refusal("unknownName", at, `there is no dimension \`${name}\``, didYouMean(name, known));
+    throw new Refusal("unknown-name", at, `there is no dimension \`${name}\``, didYouMean(name, known));
   }
 
   /** The largest dimension that has this element. */
@@ -72,7 +72,7 @@ function numberedElements(dim: Tag): string[] {
 }
 
 export function tooManyComponents(at: number): Refusal {
-  return new Refusal("tooLarge", at, `the model needs more than the limit of ${defaultLimits.components} components`);
+  return new Refusal("too-large", at, `the model needs more than the limit of ${defaultLimits.components} components`);
 }
 
 /** Every way to take one item from each list, the last varying fastest. */

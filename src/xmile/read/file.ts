@@ -39,7 +39,7 @@ export function readFile(text: string, findings: Findings): XmileFile {
     const found = new Map<string, Model>();
     for (const tag of tags) {
       const name = tag.required("name");
-      if (found.has(keyOf(name))) throw new Refusal("duplicateName", tag.at, `there are two ${tag.name}s \`${name}\``);
+      if (found.has(keyOf(name))) throw new Refusal("duplicate-name", tag.at, `there are two ${tag.name}s \`${name}\``);
       found.set(keyOf(name), read(tag));
     }
     return found;
@@ -76,7 +76,7 @@ function readModel(tag: Tag, rules: ReadingRules, findings: Findings): Model {
     if (kind === "group" || (kind.includes(":") && !child.first("eqn"))) continue;
     findings.attempt(name && labelOf(name), () => {
       const key = `${kind === "module"} ${keyOf(child.required("name"))}`;
-      if (names.has(key)) throw new Refusal("duplicateName", child.at, "another variable has this name");
+      if (names.has(key)) throw new Refusal("duplicate-name", child.at, "another variable has this name");
       names.add(key);
       if (kind === "module") model.modules.push(child);
       else if (kind === "stock" || kind === "flow" || kind === "aux" || kind === "gf") {

@@ -27,7 +27,7 @@ export class Tag {
       // A document without a root element is an XmlError.
       return new Tag(parseXml(source, { includeOffsets: true }).root as XmlElement, source);
     } catch (error) {
-      if (error instanceof RangeError) throw new Refusal("tooLarge", 0, "the XML is nested too deeply");
+      if (error instanceof RangeError) throw new Refusal("too-large", 0, "the XML is nested too deeply");
       if (!(error instanceof XmlError)) throw error;
       const at = [...source.slice(0, 2 * error.pos)].slice(0, error.pos).join("").length;
       const cause = error.message.slice(0, error.message.indexOf(" (line "));

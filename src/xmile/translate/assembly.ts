@@ -52,7 +52,7 @@ export class Assembly implements Definitions {
       const name = labelOf(module.required("name"));
       this.network.findings.attempt(prefix + name, () => {
         const model = this.file.models.get(modelKeyOf(module));
-        if (!model) throw new Refusal("unknownName", module.at, "the file has no <model> for this module");
+        if (!model) throw new Refusal("unknown-name", module.at, "the file has no <model> for this module");
         if (module.first("dimensions")?.first("dim")) {
           throw new Refusal("unsupported", module.at, "an array of modules cannot be translated");
         }
@@ -73,7 +73,7 @@ export class Assembly implements Definitions {
         const target = inner.findWithin(to) ?? scope.find(to);
         const source = scope.find(from) ?? inner.findWithin(from);
         if (!target || !source) {
-          throw new Refusal("unknownName", connect.at, `there is no variable \`${target ? from : to}\` to connect`);
+          throw new Refusal("unknown-name", connect.at, `there is no variable \`${target ? from : to}\` to connect`);
         }
         if (source !== target) target.source = source;
       });
@@ -163,7 +163,7 @@ function nest(model: Model, parent: Scope, at: number, name?: string): Scope {
     throw new Refusal("loop", at, `the ${model.tag.name} \`${model.tag.attribute("name")}\` uses itself`);
   }
   if (lineage.length > deepestNesting) {
-    throw new Refusal("tooLarge", at, `modules and macros are nested deeper than the limit of ${deepestNesting}`);
+    throw new Refusal("too-large", at, `modules and macros are nested deeper than the limit of ${deepestNesting}`);
   }
   return new Scope(model, parent, name);
 }

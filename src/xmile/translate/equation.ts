@@ -116,7 +116,7 @@ export class Translation {
       if (number !== undefined) return formulaOf(number);
     }
     const names = (): string[] => this.scope.model.variables.map((known) => known.name.replaceAll(" ", "_"));
-    throw this.site.refusal("unknownName", `there is no variable \`${name}\``, () => didYouMean(name, names()));
+    throw this.site.refusal("unknown-name", `there is no variable \`${name}\``, () => didYouMean(name, names()));
   }
 
   private valueOf(instance: Instance, cell: Cell): Formula {
@@ -124,7 +124,7 @@ export class Translation {
     if (part) return formulaOf(part);
     const label = elementLabel(instance, cell.indices);
     const cause = cell.graph ? "is a graphical function, and needs an argument" : "has no equation";
-    throw this.site.refusal("unknownName", `\`${label}\` ${cause}`);
+    throw this.site.refusal("unknown-name", `\`${label}\` ${cause}`);
   }
 
   /** A computed subscript chooses among the elements while the model runs. Outside the array, the value is 0. */

@@ -40,7 +40,7 @@ export const pipeline = defineComponent(
       const { dt } = setup.model;
       if (typeof params.delay === "number" && params.delay < dt * (1 - SLACK)) {
         const message = `a delay of ${params.delay} is shorter than the time step of ${dt}, and counts as one step`;
-        setup.warn("pipeline.short", "delay", message, "lower `model.time.integration.dt`");
+        setup.warn("short-delay", "delay", message, "lower `model.time.integration.dt`");
       }
       const input = setup.number(params.input, "input");
       const delay = setup.number(params.delay, "delay");

@@ -48,7 +48,7 @@ function checkInitial(plan: ValuePlan, setup: ComponentSetup): void {
     .find(({ owner, writable }) => owner !== KERNEL && !(writable && owner < setup.index));
   if (!later) return;
   const message = `\`${later.name}\` has no value yet when this variable gets its first`;
-  setup.error("variable.initial", "initial", message, "use parameters, and the variables listed before this one");
+  setup.error("variable-initial", "initial", message, "use parameters, and the variables listed before this one");
 }
 
 function typeOf(initial: ValueSpec | undefined): StateType {

@@ -59,7 +59,7 @@ test("a variable starts from parameters and earlier variables only", () => {
   const level = ["sd.stock", { initial: { expr: "second.value" } }];
   const { results } = runOf(documentOf({ level, first, second }, [], { outputs: [final("level.value")] })).run();
   expect(results["level.value"].final.value).toBe(3);
-  expect(errorsOf(documentOf({ second, first }))).toMatchObject([{ code: "variable.initial" }]);
+  expect(errorsOf(documentOf({ second, first }))).toMatchObject([{ code: "variable-initial" }]);
 });
 
 test("a formula sees at once what a step in capacity changes", () => {
