@@ -11,7 +11,7 @@ import type { Executor } from "../runner/executor.ts";
 import { type Outcome, RunsFailed } from "../runner/handle.ts";
 import type { ResultFolder } from "../runner/node/folder.ts";
 import { threadExecutor } from "../runner/node/threads.ts";
-import type { EventLog, ExperimentRequest } from "../runner/request.ts";
+import { describeRun, type EventLog, type ExperimentRequest } from "../runner/request.ts";
 import { Runner } from "../runner/runner.ts";
 import { asUsage, EXIT, onInterrupt } from "./exit.ts";
 import { openOutput, readText } from "./files.ts";
@@ -33,7 +33,7 @@ const STATUS = { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.canc
 
 export async function run(file: string, options: RunOptions): Promise<void> {
   checkCombination(options);
-  const { library: modules = [], limit: limits, out, resume } = options;
+  const { library: modules = [], limit: limits, out, resume, replay } = options;
   const libraries = await loadLibraries(modules);
   const model = loadModel(readText(file, limits?.documentBytes), { file, libraries, limits });
   const request = requestOf(model, options);
@@ -41,6 +41,10 @@ export async function run(file: string, options: RunOptions): Promise<void> {
   const filter = eventFilterOf(model, options);
   const runner = new Runner(await executorOf(options));
   for (const warning of model.warningsFor(request.experiment)) console.error(formatProblem(warning));
+  if (replay) {
+    const seed = request.experiment.seedOf(replay.scenario, replay.replication);
+    console.error(`Replaying ${describeRun(replay)}, whose own seed is ${seed}.`);
+  }
 
   const flags = [...precisionFlags(options), ...modelFlags(options)];
   const store =

@@ -89,6 +89,7 @@ describe("osdl run", () => {
     const replay = await osdl([.../alone: osdl (.*)/.exec(stderr)[1].split(" "), "--json"], folder);
     const first = runsIn(JSON.parse(stdout)).find((each) => each.status === "failed");
     expect([replay.status, runsIn(JSON.parse(replay.stdout))]).toEqual([1, [first]]);
+    expect(replay.stderr).toContain(`whose own seed is ${first.seed}.`);
   });
 
   test("names an attachment that throws", async () => {
