@@ -66,7 +66,8 @@ export class Allocator {
   /** Starts whoever can start. */
   serve(): void {
     if (this.active.length === 0 || !this.isReady()) return;
-    this.startInTurn();
+    if (this.lines.length === 1) this.startFrom(this.lines[0]);
+    else this.startInTurn();
     if (this.hasPreemption && this.nextPreemptor()) this.settleLater();
   }
 
@@ -87,6 +88,20 @@ export class Allocator {
       this.startInTurn();
     }
     this.isUnsettled = false;
+  }
+
+  /** The usual case: with one line there is nothing to compare. */
+  private startFrom(line: Line): void {
+    const { activity } = this;
+    const caller = activity.component;
+    activity.blame(line.index);
+    for (let claim = line.first; claim !== undefined; claim = line.first) {
+      const choice = line.choose(claim);
+      if (choice === UNMET) break;
+      line.callUp(claim, choice);
+    }
+    activity.blame(caller);
+    line.inviteRefused();
   }
 
   /** Of the claims at the head of their lines that can start, the one whose turn is earliest does, until none can. */

@@ -75,6 +75,8 @@ export class Needs {
   /** Every pool before this one is needed. Of the rest, one is. */
   readonly firstAlternative: number;
   private readonly quantities: Value[];
+  /** The line's own pool, if it needs no other. That is the usual case, and is kept short. */
+  private readonly soleServers: Pool | undefined;
   /** What the last entity wanted. */
   private latest: readonly number[];
 
@@ -86,6 +88,7 @@ export class Needs {
   ) {
     const own: ValuePlan[] = servers ? [{ kind: "literal", value: 1 }] : [];
     this.quantities = [...own, ...plan.demands.map(({ quantity }) => quantity)].map((each) => context.value(each));
+    this.soleServers = plan.demands.length === 0 ? servers : undefined;
     this.latest = this.quantities.map(() => 1);
     this.firstAlternative = plan.takesAny ? own.length : this.quantities.length;
   }
@@ -112,6 +115,12 @@ export class Needs {
     return this.latest;
   }
 
+  /** The alternative that a claim would take if it started now, or `UNMET`. */
+  chooseNow(claim: Claim): number {
+    if (this.soleServers === undefined) return this.choose(claim, isAvailable);
+    return this.soleServers.free > 0 ? NO_CHOICE : UNMET;
+  }
+
   /** The alternative that a claim would take, if `canHave` says that it can have all it needs. */
   choose(claim: Claim, canHave: (pool: Pool, wanted: number, claim: Claim) => boolean): number {
     const { pools, firstAlternative } = this;
@@ -136,7 +145,8 @@ export class Needs {
 
   take(claim: Claim): void {
     const { pools } = this;
-    for (let index = 0; index < pools.length; index++) pools[index].take(claim, this.shareOf(claim, index));
+    if (this.soleServers !== undefined) this.soleServers.take(claim, 1);
+    else for (let index = 0; index < pools.length; index++) pools[index].take(claim, this.shareOf(claim, index));
   }
 
   /** The claim no longer wants what it gives back. */
@@ -148,7 +158,8 @@ export class Needs {
   /** The claim still wants what it gives back. */
   giveAll(claim: Claim): void {
     const { pools } = this;
-    for (let index = 0; index < pools.length; index++) pools[index].give(claim, this.shareOf(claim, index));
+    if (this.soleServers !== undefined) this.soleServers.give(claim, 1);
+    else for (let index = 0; index < pools.length; index++) pools[index].give(claim, this.shareOf(claim, index));
   }
 
   private revise(index: number, wanted: number, entity: Entity): void {
@@ -163,7 +174,7 @@ export class Needs {
 }
 
 /** Whether the units are free, and nobody whose turn comes earlier is saving up for more of them. */
-export function isAvailable(pool: Pool, wanted: number, claim: Claim): boolean {
+function isAvailable(pool: Pool, wanted: number, claim: Claim): boolean {
   if (wanted > pool.free) return false;
   if (!pool.hasBulkOrders) return true;
   for (const { first } of pool.lines) {

@@ -11,7 +11,7 @@ import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
 import { checkedAmount } from "../params.ts";
 import { Allocator } from "../resources/allocator.ts";
 import { type Claim, HOLDING, INTERRUPTED, WAITING } from "../resources/claim.ts";
-import { isAvailable, Needs, UNMET } from "../resources/needs.ts";
+import { Needs, UNMET } from "../resources/needs.ts";
 import type { Pool } from "../resources/pool.ts";
 import { canPreempt, makeRoomFor } from "../resources/preemption.ts";
 import { ClaimHeap } from "./claim-heap.ts";
@@ -98,7 +98,7 @@ export abstract class Line implements Component, Keeper {
     this.needs.connect(this);
     for (const pool of this.needs.pools) this.allocator.merge(pool.allocator);
     this.outcomes.start();
-    this.publish();
+    this.waitingCell.publish(0);
   }
 
   receive(entity: Entity): boolean {
@@ -119,7 +119,8 @@ export abstract class Line implements Component, Keeper {
     const claim = this.claims.all[token];
     if (claim === this.first) this.allocator.settleLater();
     this.queue.remove(claim);
-    this.waiting--;
+    this.waitingCell.publish(--this.waiting);
+    this.recount();
     this.outcomes.abandoned(claim);
     this.dismiss(claim, this.abandonedPort);
     this.inviteRefused();
@@ -144,7 +145,7 @@ export abstract class Line implements Component, Keeper {
 
   /** The alternative that a claim would take if it started now, or `UNMET`. */
   choose(claim: Claim): number {
-    return this.needs.choose(claim, isAvailable);
+    return this.needs.chooseNow(claim);
   }
 
   /** Whether a holder's units wear. */
@@ -155,7 +156,7 @@ export abstract class Line implements Component, Keeper {
   /** Gives a claim in the queue its units. */
   callUp(claim: Claim, choice: number): void {
     this.queue.remove(claim);
-    if (claim.phase === WAITING) this.waiting--;
+    if (claim.phase === WAITING) this.waitingCell.publish(--this.waiting);
     if (this.patience) this.context.timers.cancel(claim.patience);
     this.grant(claim, choice);
   }
@@ -170,14 +171,13 @@ export abstract class Line implements Component, Keeper {
     if (!this.allocator.hasPreemption) claim.rank = Number.POSITIVE_INFINITY;
     this.queue.add(claim);
     this.allocator.activate(this);
-    this.publish();
   }
 
   /** Ends a claim that holds units. The caller has the allocator serve. */
   close(claim: Claim): void {
     this.dispossess(claim);
     this.claims.recycle(claim);
-    this.publish();
+    this.recount();
   }
 
   inviteRefused(): void {
@@ -189,9 +189,13 @@ export abstract class Line implements Component, Keeper {
   /** The claim has its units, for the first time. */
   protected abstract begin(claim: Claim): void;
 
-  protected publish(): void {
-    this.waitingCell.publish(this.waiting);
+  /** The claim has its units back. */
+  protected resume(claim: Claim): void {
+    claim.task?.proceed();
   }
+
+  /** The number of claims that wait or hold may have changed. */
+  protected recount(): void {}
 
   private isNext(claim: Claim): boolean {
     return this.allocator.isReady() && this.first?.precedes(claim) !== true;
@@ -199,13 +203,16 @@ export abstract class Line implements Component, Keeper {
 
   private startAtOnce(claim: Claim): boolean {
     const choice = this.isNext(claim) ? this.choose(claim) : UNMET;
-    if (choice !== UNMET) this.grant(claim, choice);
-    return choice !== UNMET;
+    if (choice === UNMET) return false;
+    this.grant(claim, choice);
+    this.recount();
+    return true;
   }
 
   private startByForce(claim: Claim): boolean {
     if (!claim.mayPreempt || !this.isNext(claim) || !canPreempt(claim)) return false;
     this.grant(claim, makeRoomFor(claim));
+    this.recount();
     this.allocator.serve();
     return true;
   }
@@ -224,9 +231,9 @@ export abstract class Line implements Component, Keeper {
     const { allocator, patience } = this;
     const displaced = this.first;
     this.queue.add(claim);
-    this.waiting++;
+    this.waitingCell.publish(++this.waiting);
     if (patience) claim.patience = this.context.timers.after(Math.max(patience.sample(claim.entity), 0), claim.id);
-    this.publish();
+    this.recount();
     allocator.activate(this);
     // A new head may pre-empt, and the old one no longer saves up units that others could use.
     if (claim === this.first && (displaced || claim.mayPreempt)) allocator.serve();
@@ -243,7 +250,6 @@ export abstract class Line implements Component, Keeper {
   private dismiss(claim: Claim, port: Output): void {
     this.outbox.send(port, claim.entity);
     this.claims.recycle(claim);
-    this.publish();
   }
 
   private grant(claim: Claim, choice: number): void {
@@ -255,8 +261,7 @@ export abstract class Line implements Component, Keeper {
     claim.since = this.context.now;
     this.claims.addHolder(claim);
     if (isFirstTime) this.begin(claim);
-    else claim.task?.proceed();
-    this.publish();
+    else this.resume(claim);
   }
 
   private dispossess(claim: Claim): void {

@@ -162,28 +162,37 @@ class Station extends Line {
   override interrupt(claim: Claim): void {
     const { interruptions } = this.cells;
     interruptions.publish(interruptions.value + 1);
-    if (!this.interruptedPort) {
-      super.interrupt(claim);
-      return;
-    }
-    claim.task?.pause();
-    this.endTask(claim);
-    this.outbox.send(this.interruptedPort, claim.entity);
-    this.close(claim);
+    if (this.interruptedPort) {
+      claim.task?.pause();
+      this.endTask(claim);
+      this.outbox.send(this.interruptedPort, claim.entity);
+      this.close(claim);
+    } else super.interrupt(claim);
+    this.publishInterruption();
   }
 
   protected begin(claim: Claim): void {
     claim.task = this.spareTasks.pop() ?? new Task(this.context, this.serviceTime, this.continuation);
     claim.task.begin(claim.entity, claim.id);
+    this.publishService();
   }
 
-  protected override publish(): void {
-    const { cells } = this;
-    const queued = this.queue.claims.length;
-    super.publish();
-    cells.inService.publish(this.holders.length - this.finished);
-    cells.interrupted.publish(queued - this.waiting);
-    cells.inside.publish(queued + this.holders.length);
+  protected override resume(claim: Claim): void {
+    super.resume(claim);
+    this.publishInterruption();
+  }
+
+  protected override recount(): void {
+    this.cells.inside.publish(this.queue.claims.length + this.holders.length);
+  }
+
+  private publishService(): void {
+    this.cells.inService.publish(this.holders.length - this.finished);
+  }
+
+  private publishInterruption(): void {
+    this.publishService();
+    this.cells.interrupted.publish(this.queue.claims.length - this.waiting);
   }
 
   private endTask(claim: Claim): void {
@@ -192,13 +201,13 @@ class Station extends Line {
   }
 
   private complete(claim: Claim): void {
-    const { served, inService } = this.cells;
+    const { served } = this.cells;
     this.endTask(claim);
     claim.since = this.context.now;
     if (claim.units !== undefined) for (const unit of claim.units) unit.rest();
     this.finished++;
     served.publish(served.value + 1);
-    inService.publish(this.holders.length - this.finished);
+    this.publishService();
     this.outbox.escort(this.out, claim.entity, claim.id);
   }
 }
