@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
 import manifest from "./package.json" with { type: "json" };
@@ -7,6 +8,9 @@ const bundled = ["commander", "jsonc-parser", "typebox"];
 const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
   (name) => !bundled.includes(name),
 );
+
+// Not all of dist/, which also holds the studio and the types: `npm test` bundles without building those again.
+rmSync("dist/chunks", { recursive: true, force: true });
 
 const common: RolldownOptions = {
   resolve: { mainFields: ["module", "main"] },
@@ -21,7 +25,6 @@ const modules: RolldownOptions = {
   plugins: [esmExternalRequirePlugin({ external: [/^node:/] })],
   output: {
     dir: "dist",
-    cleanDir: true,
     chunkFileNames: "chunks/[name]-[hash].js",
     // V8 treats a module's own functions and classes as constants, but not those that it imports.
     codeSplitting: { groups: [{ name: "engine", test: /src[\\/](run[\\/]run|libraries[\\/]load)\.ts$/ }] },

@@ -77,6 +77,14 @@ program
   .action(async (file, options) => (await import("./import.ts")).importFile(file, options));
 
 program
+  .command("studio")
+  .description("draw, run and watch a model in the browser")
+  .argument("[file]", "an OSDL document, which need not exist yet, or an XMILE file (default: a gallery of examples)")
+  .option("--port <n>", "the port to listen on, or 0 for any (default: 4517 if it is free)", Number)
+  .addOption(libraryOption())
+  .action(async (file, options) => (await import("./studio.ts")).studio(file, options));
+
+program
   .command("conformance")
   .description("run a conformance suite of the standard, and those that it extends")
   .argument("<manifest>", "the suite's manifest.json")

@@ -23,6 +23,14 @@ export function parseExpression(source: string, maxNesting: number): Syntax {
 const TOKEN =
   /\s*(?:(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)|([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)|([<>=!]=|&&|\|\||\S|$))/uy;
 
+/** The source with each name replaced, other than a function's. It need not be a valid expression. */
+export function replaceNames(source: string, replace: (name: string) => string): string {
+  return source.replace(new RegExp(TOKEN, "guy"), (token, _number, name: string | undefined, _symbol, at: number) => {
+    const isName = name !== undefined && !constants.has(name) && !/^\s*\(/.test(source.slice(at + token.length));
+    return isName ? token.slice(0, -name.length) + replace(name) : token;
+  });
+}
+
 /** Operators from the loosest to the tightest. */
 const LEVELS: readonly (readonly string[])[] = [
   ["||"],

@@ -19,6 +19,12 @@ export const marks = closed({
   writableState: ids("State that an agent's `set` action may write."),
   computedState: ids("State that is evaluated when it is read."),
   groupedState: ids("State that stands for a group, whose members the params name, as in `inState.sick`."),
+  starterParams: Type.Optional(anyObject<object>("The params that an editor gives a new component.")),
+  suggestedOutputs: Type.Optional(
+    dictionary(Type.Array(choice(["summary", "timeseries", "final"])), {
+      description: "The state that is usually worth recording, each with its recorders.",
+    }),
+  ),
   zeroUntilPublished: Type.Optional(Type.Boolean({ description: "Whether absent numeric state reads as 0." })),
 });
 

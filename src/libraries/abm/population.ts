@@ -10,6 +10,15 @@ import { populate } from "./populate.ts";
 import type { PopulationPlan } from "./prepare/plan.ts";
 import { planPopulation } from "./prepare/population.ts";
 
+const starterChart = {
+  initial: "idle",
+  states: [{ id: "idle" }, { id: "active" }],
+  transitions: [
+    { from: "idle", to: "active", trigger: { type: "rate", rate: 0.01 } },
+    { from: "active", to: "idle", trigger: { type: "timeout", delay: 50 } },
+  ],
+};
+
 export const population = defineComponent(
   {
     name: "population",
@@ -37,7 +46,8 @@ export const population = defineComponent(
       { event: "log.message", description: "For each `log` action." },
       { event: "entity.created", description: "For each departure." },
     ],
-    metadata: { osdl: { shape: "population", groupedState: ["inState"], zeroUntilPublished: true } },
+    metadata: { osdl: {
+ shape: "population", groupedState: ["inState"], starterParams: { size: 100, agent: { behavior: starterChart } }, suggestedOutputs: { inState: ["summary", "timeseries"] }, zeroUntilPublished: true } },
   },
   {
     state: ({ agent }) =>

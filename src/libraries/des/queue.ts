@@ -49,7 +49,8 @@ export const queue = defineComponent(
     ],
     emits: [],
     metadata: {
-      osdl: { shape: "queue", requiredPorts: ["out"], perEntityState: ["waitTime"], zeroUntilPublished: true },
+      osdl: {
+ shape: "queue", suggestedOutputs: { waitTime: ["summary"], length: ["summary", "timeseries"] }, requiredPorts: ["out"], perEntityState: ["waitTime"], zeroUntilPublished: true },
     },
   },
   {

@@ -55,7 +55,8 @@ export const router = defineComponent(
       { id: "held", type: "integer", description: "Entities inside, with the one on its way out." },
     ],
     emits: [],
-    metadata: { osdl: { shape: "router", requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: { osdl: {
+ shape: "router", suggestedOutputs: {}, requiredPorts: ["out"], zeroUntilPublished: true } },
   },
   {
     prepare(params, setup) {

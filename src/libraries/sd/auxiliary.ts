@@ -16,7 +16,8 @@ export const auxiliary = defineComponent(
     state: [{ id: "value", type: "number", description: "The formula's result at the latest step." }],
     emits: [],
     metadata: {
-      osdl: { shape: "auxiliary", continuousState: ["value"], computedState: ["value"], zeroUntilPublished: true },
+      osdl: {
+ shape: "auxiliary", suggestedOutputs: { value: ["timeseries"] }, continuousState: ["value"], computedState: ["value"], zeroUntilPublished: true },
     },
   },
   {

@@ -23,6 +23,8 @@ export interface LineChart {
   title: string;
   xLabel: string;
   width?: number;
+  /** Without the legend. */
+  height?: number;
   /** At most as many as the palette has tones. */
   lines: readonly Line[];
   /** Labels for x = 0, 1, 2 and so on, where x is not a quantity. */
@@ -33,7 +35,7 @@ export interface LineChart {
 
 const LEGEND_ROW = 17;
 
-export function lineChart({ title, xLabel, lines, categories, marker, width = CHART.width }: LineChart): Picture {
+export function lineChart({ title, xLabel, lines, categories, marker, width = CHART.width, height = CHART.height }: LineChart): Picture {
   const points = lines.flatMap((line) => line.points);
   const heights = points.flatMap(({ y, halfWidth, range = [] }) => [
     y - (halfWidth ?? 0),
@@ -56,7 +58,7 @@ export function lineChart({ title, xLabel, lines, categories, marker, width = CH
   }
 
   const legend = drawLegend(lines, width);
-  const size = { width, height: CHART.height + legend.height };
+  const size = { width, height: height + legend.height };
   const plot = frame(horizontal, vertical, { xLabel, size, top: 12 + legend.height });
   const layer = (draw: (line: Line, plot: Frame) => Content): Content =>
     lines.map((line, k) => markup`<g class="tone${k}">${draw(line, plot)}</g>`);

@@ -32,6 +32,8 @@ export interface GraphEdge {
   to: string;
   /** A `pipe` joins a flow to a stock; a `signal` carries messages or values; a `dependency` is no connection. */
   kind: "entity" | "signal" | "pipe" | "dependency";
+  /** Its place among the model's connections. */
+  index?: number;
   id?: string;
   label?: string;
 }
@@ -46,7 +48,7 @@ export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefiniti
   );
   const nodes = new Map(model.components.map((spec) => [spec.id, nodeFor(spec, definitions.get(spec.type))]));
 
-  const connections = (model.connections ?? []).flatMap((connection): GraphEdge[] => {
+  const connections = (model.connections ?? []).flatMap((connection, index): GraphEdge[] => {
     const [[from, portId], [to]] = [connection.from.split("."), connection.to.split(".")];
     const [source, target] = [nodes.get(from), nodes.get(to)];
     if (!source || !target) return [];
@@ -56,7 +58,7 @@ export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefiniti
     const kind = isPipe ? "pipe" : carries === "entity" ? "entity" : "signal";
     const port =
       ports.filter(({ direction }) => direction === "out").length > 1 && portId !== "out" ? portId : undefined;
-    return [{ from, to, kind, id: connection.id, label: connection.label ?? port }];
+    return [{ from, to, kind, index, id: connection.id, label: connection.label ?? port }];
   });
 
   const dependencies = model.components

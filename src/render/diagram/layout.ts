@@ -62,9 +62,7 @@ function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
   const placed = (view.elements ?? []).flatMap((element) => {
     const node = nodes.get(element.ref);
     if (!node) return [];
-    const usual = SIZES[node.shape.form];
-    const { width = 0, height = 0 } = holdsName(node.shape) ? element : {};
-    const size = { width: Math.max(width, usual.width), height: Math.max(height, usual.height) };
+    const size = sizeIn(element, node);
     const centre = centreOf({ ...ELEMENT, ...element });
     return [{ id: element.ref, centre, size, room: footprint({ ...node, box: boxAround(centre, size) }) }];
   });
@@ -86,6 +84,13 @@ function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
     if (points?.length && boxes.has(edge.from) && boxes.has(edge.to)) routes.set(edge, points.map(spreadOut));
   }
   return { boxes, routes };
+}
+
+/** A view's element can enlarge a shape that holds its name. */
+export function sizeIn(element: Partial<Size> | undefined, { shape }: GraphNode): Size {
+  const usual = SIZES[shape.form];
+  const { width = 0, height = 0 } = (holdsName(shape) && element) || {};
+  return { width: Math.max(width, usual.width), height: Math.max(height, usual.height) };
 }
 
 /** A view that was drawn with smaller shapes than ours is enlarged, until neighbours have room for their names. */

@@ -8,13 +8,19 @@ import { type DrawnFlow, drawFlow, type FlowEnd } from "./pipes.ts";
 import { arcRoute, directRoute, loopRoute, routeVia } from "./routes.ts";
 import { drawShape, footprint, legible, type PlacedShape } from "./shapes.ts";
 
-type PlacedNode = GraphNode & PlacedShape;
+export type PlacedNode = GraphNode & PlacedShape;
 
 /** Steering lines around shapes costs their product, so a larger diagram does without. */
 const MOST_STEERED_PAIRS = 100_000;
 
-/** Draws a graph that has been laid out: lines first, then shapes, then the lines' labels. */
-export function drawScene(graph: ModelGraph, layout: Layout): Omit<Picture, "title"> {
+/** A graph with every shape in its place, and every pipe and line routed. */
+export interface Scene {
+  nodes: Map<string, PlacedNode>;
+  flows: DrawnFlow[];
+  lines: { edge: GraphEdge; route: Point[] }[];
+}
+
+export function composeScene(graph: ModelGraph, layout: Layout): Scene {
   const nodes = new Map<string, PlacedNode>();
   for (const [id, node] of graph.nodes) nodes.set(id, { ...node, box: layout.boxes.get(id) as Box });
   const flows = drawFlows(nodes, graph.edges, layout);
@@ -24,7 +30,12 @@ export function drawScene(graph: ModelGraph, layout: Layout): Omit<Picture, "tit
     layout,
     flows.flatMap(({ clouds }) => clouds),
   );
+  return { nodes, flows, lines };
+}
 
+/** Draws a graph that has been laid out: lines first, then shapes, then the lines' labels. */
+export function drawScene(graph: ModelGraph, layout: Layout): Omit<Picture, "title"> {
+  const { nodes, flows, lines } = composeScene(graph, layout);
   const content = [
     lines.map(({ edge, route }) => drawLine(edge, route)),
     flows.map((flow) => flow.content),
@@ -68,7 +79,7 @@ function routeLines(
   edges: readonly GraphEdge[],
   layout: Layout,
   clouds: readonly Box[],
-): { edge: GraphEdge; route: Point[] }[] {
+): Scene["lines"] {
   const steering = nodes.size * edges.length <= MOST_STEERED_PAIRS;
   const shapes = [...nodes.values()].map((node) => ({ node, box: padded(footprint(node), 6) }));
   const everything = steering ? [...shapes, ...clouds.map((box) => ({ node: undefined, box: padded(box, 4) }))] : [];
@@ -96,7 +107,7 @@ function outlineFacing(node: PlacedNode, other: PlacedNode): Box {
   return facesName ? footprint(node) : node.box;
 }
 
-function drawLine({ kind }: GraphEdge, route: readonly Point[]): Content {
+export function drawLine({ kind }: Pick<GraphEdge, "kind">, route: readonly Point[]): Content {
   if (kind === "dependency") return markup`<g class="dependency">${drawArrow(route, "thin", 7)}</g>`;
   return drawArrow(route, kind === "signal" ? "dashed" : "");
 }

@@ -11,14 +11,14 @@ type Transition = NonNullable<Statechart["transitions"]>[number];
 
 /** The dot from which the initial state is entered; no state can have this id. */
 const START = "•";
-const LONGEST_LABEL = 32;
+export const LONGEST_LABEL = 32;
 const LOOP_STEP = 18;
 
 /** A statechart in a titled frame: states, and transitions labelled with their triggers. */
 export async function drawStatechart(chart: Statechart, title: string, tone?: number): Promise<Picture> {
   const names = new Map(chart.states.map(({ id, label }) => [id, shorten(label ?? id, LONGEST_LABEL)]));
   const sizes = new Map<string, Size>([[START, { width: 10, height: 10 }]]);
-  for (const [id, name] of names) sizes.set(id, { width: Math.max(widthOf(name) + 32, 76), height: 34 });
+  for (const [id, name] of names) sizes.set(id, stateSize(name));
   const links = [{ from: START, to: chart.initial, words: "" }, ...(chart.transitions ?? []).map(linkFor)]
     .filter(({ from, to }) => sizes.has(from) && sizes.has(to))
     .map((link) => ({ ...link, weight: 1, label: labelSize(link.words) }));
@@ -51,11 +51,7 @@ export async function drawStatechart(chart: Statechart, title: string, tone?: nu
   const states = [...boxes].map(([id, box]) =>
     id === START
       ? rectangle(box, "solid", 5)
-      : [
-          rectangle(box, "outline", 14),
-          rectangle(box, "tint", 14),
-          text(names.get(id) ?? id, centreOf(box), "middle", "name"),
-        ],
+      : drawState(names.get(id) ?? id, box),
   );
 
   const inner = padded(boundsOf(taken), 20);
@@ -66,17 +62,29 @@ export async function drawStatechart(chart: Statechart, title: string, tone?: nu
   return { title, box, content: [frame, arrows, markup`<g class="tone${tone}">${states}</g>`] };
 }
 
+export function drawState(name: string, box: Box): Content {
+  return [rectangle(box, "outline", 14), rectangle(box, "tint", 14), text(name, centreOf(box), "middle", "name")];
+}
+
+export function stateSize(name: string): Size {
+  return { width: Math.max(widthOf(name) + 32, 76), height: 34 };
+}
+
 function widthOf(words: string): number {
   return words.length * CHARACTER_WIDTH;
 }
 
-function labelSize(words: string): Size {
+export function labelSize(words: string): Size {
   return { width: 0.9 * widthOf(shorten(words, LONGEST_LABEL)), height: 16 };
 }
 
 function linkFor(transition: Transition): { from: string; to: string; words: string } {
-  const { from, to, label, guard } = transition;
-  return { from, to, words: label ?? describeTrigger(transition) + (guard ? ` [${guard}]` : "") };
+  return { from: transition.from, to: transition.to, words: describeTransition(transition) };
+}
+
+export function describeTransition(transition: Transition): string {
+  const { label, guard } = transition;
+  return label ?? describeTrigger(transition) + (guard ? ` [${guard}]` : "");
 }
 
 function describeTrigger({ trigger }: Transition): string {
@@ -95,7 +103,7 @@ function describeTrigger({ trigger }: Transition): string {
 }
 
 function describeValue(value: NumericValue): string {
-  if (typeof value === "number") return String(value);
+  if (typeof value !== "object" || value === null) return String(value ?? "?");
   if ("param" in value) return value.param;
   if ("expr" in value) return value.expr;
   const { dist, ...args } = value;

@@ -1,10 +1,11 @@
 import type { Objective } from "../../analysis/compare.ts";
 import type { ExperimentReport } from "../../analysis/report.ts";
 import type { DrawableModel } from "../diagram/diagram.ts";
-import { Markup, markup } from "../markup.ts";
+import { type Content, Markup, markup } from "../markup.ts";
 import { themedStyle } from "../theme.ts";
 import { describeDesign, verdictOn } from "../words.ts";
 import { answer } from "./answer.ts";
+import { htmlSection, type Section } from "./parts.ts";
 import { type Provenance, reproduceSection } from "./reproduce.ts";
 import {
   comparisonSection,
@@ -27,17 +28,8 @@ export async function reportHtml(
   model: DrawableModel,
   options: PageOptions = {},
 ): Promise<string> {
-  const { objective } = options;
-  const verdict = objective && verdictOn(report, objective);
-  const sections = [
-    summarySection(report, verdict),
-    comparisonSection(report, objective),
-    sweepSection(report, objective, verdict?.leader),
-    ...seriesSections(report, verdict?.leader),
-    diagnosticsSection(report),
-    await modelSection(model),
-    reproduceSection(report, model, options),
-  ].filter((section) => section !== undefined);
+  const { opening, sections } = reportResults(report, options.objective);
+  sections.push(await modelSection(model), reproduceSection(report, model, options));
 
   const { label = report.model, description } = model.document.model;
   const experiment = report.spec.label ?? report.experiment;
@@ -58,12 +50,22 @@ export async function reportHtml(
     ${[description, report.spec.description].map((words) => words && markup`<p class="muted">${words}</p>`)}
     <nav>${sections.map(({ title }) => markup`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
     </header>
-    ${answer(report, verdict)}
-    ${sections.map(
-      ({ title, lead, body }) => markup`<section id="${title.toLowerCase()}">
-        <h2>${title}</h2>${lead && markup`<p class="muted">${lead}</p>`}${body}</section>`,
-    )}
+    ${opening}
+    ${sections.map(htmlSection)}
     </main></body>
     </html>`;
   return `${page}\n`;
+}
+
+/** What the page says of the results, which the studio shows too. */
+export function reportResults(report: ExperimentReport, objective?: Objective): { opening: Content; sections: Section[] } {
+  const verdict = objective && verdictOn(report, objective);
+  const sections = [
+    summarySection(report, verdict),
+    comparisonSection(report, objective),
+    sweepSection(report, objective, verdict?.leader),
+    ...seriesSections(report, verdict?.leader),
+    diagnosticsSection(report),
+  ];
+  return { opening: answer(report, verdict), sections: sections.filter((section) => section !== undefined) };
 }

@@ -12,6 +12,11 @@ export interface Section {
   body: Content;
 }
 
+export function htmlSection({ title, lead, body }: Section): Markup {
+  return markup`<section id="${title.toLowerCase()}">
+    <h2>${title}</h2>${lead && markup`<p class="muted">${lead}</p>`}${body}</section>`;
+}
+
 /** Sets a grid as a table, with numbers aligned on their ± sign and the row at `bestRow` picked out. */
 export function htmlTable({ columns, rows }: Grid, bestRow?: number): Markup {
   const heading = ({ title, subtitle, numeric }: Column): Content => {

@@ -1,0 +1,56 @@
+import { createHash, randomUUID } from "node:crypto";
+import { accessSync, chmodSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { systemCause } from "../../runner/node/system-error.ts";
+import { UsageError } from "../exit.ts";
+import { readText } from "../files.ts";
+import { isXmile, NO_VERSION, type Session } from "./protocol.ts";
+
+/** The file is not the version that a save was based on. */
+export class OutsideChange extends Error {}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("base64url");
+}
+
+/** The one file that the studio reads and writes. */
+export class ModelFile {
+  private readonly path: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+    if (!existsSync(dirname(this.path))) throw new UsageError(`cannot open ${path}: there is no folder ${dirname(path)}`);
+  }
+
+  /** An XMILE file is only imported: to save over it would lose the original. */
+  describe(): NonNullable<Session["file"]> {
+    const isWritable = !/\.(xmile|stmx|itmx|xml)$/i.test(this.path) && !isXmile(this.read()?.text ?? "");
+    return { name: basename(this.path), key: digest(this.path), isWritable };
+  }
+
+  read(): { text: string; version: string } | undefined {
+    if (!existsSync(this.path)) return undefined;
+    const text = readText(this.path);
+    return { text, version: `"${digest(text)}"` };
+  }
+
+  /** Replaces the file in one step, if it is still the `expected` version, and returns the new version. */
+  write(text: string, expected: string): string {
+    const exists = existsSync(this.path);
+    // A link stays a link, and the file keeps its permissions.
+    const target = exists ? realpathSync(this.path) : this.path;
+    const temporary = join(dirname(target), `.osdl-${randomUUID()}.tmp`);
+    try {
+      if (exists) accessSync(target, constants.W_OK);
+      const mode = exists ? statSync(target).mode : undefined;
+      writeFileSync(temporary, text, { flag: "wx", flush: true, mode });
+      if (mode !== undefined) chmodSync(temporary, mode);
+      if ((this.read()?.version ?? NO_VERSION) !== expected) throw new OutsideChange("the file has changed on disk");
+      renameSync(temporary, target);
+      return `"${digest(text)}"`;
+    } catch (error) {
+      rmSync(temporary, { force: true });
+      throw error instanceof OutsideChange ? error : new Error(`cannot write ${basename(this.path)}: ${systemCause(error)}`);
+    }
+  }
+}

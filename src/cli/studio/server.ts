@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
+import { defaultLimits } from "../../document/limits.ts";
+import { systemCause } from "../../runner/node/system-error.ts";
+import { messageOf } from "../../runner/request.ts";
+import { UsageError } from "../exit.ts";
+import { type Assets, typeOf } from "./assets.ts";
+import { type ModelFile, OutsideChange } from "./model-file.ts";
+import { NO_VERSION, type Session, type SharedLibrary } from "./protocol.ts";
+
+export interface StudioOptions {
+  assets: Assets;
+  libraries: SharedLibrary[];
+  file?: ModelFile;
+  port?: number;
+}
+
+interface Reply {
+  status: number;
+  body?: string | Buffer;
+  type?: string;
+  version?: string;
+}
+
+const LOOPBACK = "127.0.0.1";
+/** A browser keeps unsaved work by port, so the same one is tried each time. */
+const USUAL_PORT = 4517;
+
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+};
+
+export async function serveStudio(options: StudioOptions): Promise<{ server: Server; address: string }> {
+  const server = createServer(async (request, response) => {
+    const { status, body, type = typeOf(""), version } = await answer(request, options).catch(
+      (error): Reply => ({ status: error instanceof OutsideChange ? 412 : 500, body: messageOf(error) }),
+    );
+    response.writeHead(status, { ...HEADERS, "Content-Type": type, ...(version && { ETag: version }) }).end(body);
+  });
+  const listen = (port: number): Promise<unknown> => once(server.listen(port, LOOPBACK), "listening");
+  await listen(options.port ?? USUAL_PORT).catch((error) => {
+    if (options.port === undefined) return listen(0);
+    throw new UsageError(`cannot listen on port ${options.port}: ${systemCause(error)}`);
+  });
+  return { server, address: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/` };
+}
+
+async function answer(request: IncomingMessage, { assets, libraries, file }: StudioOptions): Promise<Reply> {
+  const path = (request.url ?? "/").split("?")[0].replace(/^\/$/, "/index.html");
+  if (!isOurs(request, path)) return { status: 403, body: "The studio answers only its own page, on this machine." };
+  if (path === "/file" && file && request.method === "PUT") return save(request, file);
+  if (request.method !== "GET" && request.method !== "HEAD") return { status: 405, body: "Nothing can be written here." };
+  if (path === "/file" && file) {
+    const { text: body, version = NO_VERSION } = file.read() ?? {};
+    return request.headers["if-none-match"] === version ? { status: 304, version } : { status: 200, body, version };
+  }
+  const body = path === "/session.json" ? JSON.stringify({ file: file?.describe(), libraries } satisfies Session) : assets.get(path);
+  return body === undefined ? { status: 404, body: "Not found." } : { status: 200, body, type: typeOf(path) };
+}
+
+/** Another site could reach us under a name of its own that resolves to this machine, or from its own origin. */
+function isOurs({ headers, socket }: IncomingMessage, path: string): boolean {
+  const { host = "", origin = `http://${host}`, "sec-fetch-site": site = "none" } = headers;
+  const hosts = [LOOPBACK, "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
+  const isLinkToPage = path === "/index.html" && headers["sec-fetch-dest"] === "document";
+  return hosts.includes(host) && origin === `http://${host}` && (isLinkToPage || site === "none" || site === "same-origin");
+}
+
+async function save(request: IncomingMessage, file: ModelFile): Promise<Reply> {
+  const { "if-match": expected, "content-length": length } = request.headers;
+  const { documentBytes } = defaultLimits;
+  if (!file.describe().isWritable) return { status: 405, body: "An XMILE file is imported, and never written." };
+  if (expected === undefined) return { status: 428, body: "If-Match must give the version to be replaced." };
+  if (length === undefined) return { status: 411, body: "Content-Length is required." };
+  if (Number(length) > documentBytes) return { status: 413, body: `A document has at most ${documentBytes} bytes.` };
+  return { status: 204, version: file.write(await text(request), expected) };
+}

@@ -1,0 +1,70 @@
+import type { Problem } from "../../src/document/problems.ts";
+import type { Statechart } from "../../src/document/types.ts";
+import { arrange } from "../../src/render/diagram/arrange.ts";
+import { drawArrow, midpoint } from "../../src/render/diagram/arrows.ts";
+import { boxAround, centreOf } from "../../src/render/diagram/geometry.ts";
+import { arcRoute, loopRoute } from "../../src/render/diagram/routes.ts";
+import { describeTransition, drawState, LONGEST_LABEL, labelSize, stateSize } from "../../src/render/diagram/statechart.ts";
+import { markup, shorten } from "../../src/render/markup.ts";
+import { type Box, type Point, rectangle } from "../../src/render/picture.ts";
+import type { ChartPlace } from "../editing/statechart.ts";
+import type { Centres } from "../editing/views.ts";
+import { problemsByItem } from "../state/problems.ts";
+import type { Drawing, Item, Line } from "./drawing.ts";
+
+const EXITS = [{ id: "transition", description: "End on another state, or on this one." }];
+const BOW = 0.3;
+
+function nameOf({ id, label }: Statechart["states"][number]): string {
+  return shorten(label ?? id, LONGEST_LABEL);
+}
+
+export async function arrangeStates({ states, transitions = [] }: Statechart): Promise<Centres> {
+  const sizes = new Map(states.map((state) => [state.id, { ...stateSize(nameOf(state)), height: 90 }]));
+  const links = transitions
+    .filter(({ from, to }) => sizes.has(from) && sizes.has(to))
+    .map((transition) => ({ ...transition, weight: 1, label: labelSize(describeTransition(transition)) }));
+  return (await arrange(sizes, links)).centres;
+}
+
+export function chartDrawing({ chart, path }: ChartPlace, centres: Centres, problems: readonly Problem[], tone?: number): Drawing {
+  const [ofStates, ofTransitions] = ["states", "transitions"].map((list) => problemsByItem(problems, [...path, list]));
+  const items = chart.states.flatMap((state, index): Item[] => {
+    const [name, centre] = [nameOf(state), centres.get(state.id)];
+    if (!centre) return [];
+    const box = boxAround(centre, stateSize(name));
+    const picture = String(markup`<g class="tone${tone}">${drawState(name, boxAround({ x: 0, y: 0 }, box))}</g>`);
+    return [{ id: state.id, name, box, footprint: box, picture, exits: EXITS, problems: ofStates.get(index) }];
+  });
+  const boxes = new Map(items.map(({ id, box }) => [id, box]));
+
+  const drawn = new Map<string, number>();
+  const lines = (chart.transitions ?? []).flatMap((transition, index): Line[] => {
+    const [from, to] = [boxes.get(transition.from), boxes.get(transition.to)];
+    if (!from || !to) return [];
+    const pair = `${transition.from} ${transition.to}`;
+    const count = (drawn.get(pair) ?? 0) + 1;
+    drawn.set(pair, count);
+    // Each bows to its own left, so that a transition and its reverse part.
+    const side = centreOf(to).x >= centreOf(from).x ? 1 : -1;
+    const others = [...boxes.values()].filter((box) => box !== from && box !== to);
+    const route = from === to ? loopRoute(from, 14 + 28 * count) : arcRoute(from, to, others, side * BOW * count);
+    const label = describeTransition(transition);
+    return [{ index, kind: "entity", route, label, labelAt: outside(route), problems: ofTransitions.get(index) }];
+  });
+  const initial = boxes.get(chart.initial);
+  return { items, lines, scenery: initial ? [startMark(initial)] : [] };
+}
+
+/** Just beyond the top of a curve. */
+function outside(route: readonly Point[]): Point {
+  const { x, y } = midpoint(route);
+  return { x, y: y + (y > (route[0].y + route[route.length - 1].y) / 2 ? 12 : -11) };
+}
+
+function startMark(state: Box): Drawing["scenery"][number] {
+  const tip = { x: state.x, y: centreOf(state).y };
+  const start = { ...tip, x: tip.x - 36 };
+  const box = boxAround(start, { width: 10, height: 10 });
+  return { box, picture: String(markup`${rectangle(box, "solid", 5)}${drawArrow([start, tip])}`) };
+}

@@ -1,0 +1,131 @@
+/** What pressing and dragging on a surface does: move, connect, select a region, or pan. */
+import { type PointerEvent, useRef, useState } from "react";
+import { boundsOf, centreOf, contains, distance, padded } from "../../src/render/diagram/geometry.ts";
+import type { Box, Point } from "../../src/render/picture.ts";
+import { select } from "../state/commands.ts";
+import { NOTHING, studio } from "../state/store.ts";
+import { type Drawing, type Editor, type Item, snapped } from "./drawing.ts";
+import type { Viewport } from "./viewport.ts";
+
+/** What is drawn while a drag lasts. */
+export interface Sketch {
+  region?: Box;
+  link?: { from: Point; to: Point; accepts(id: string): boolean; over?: string };
+}
+
+interface Drag {
+  move(event: PointerEvent): void;
+  end?(event: PointerEvent): void;
+  /** Instead of `end`, if the pointer never moved. */
+  click?(): void;
+}
+
+type Handlers = Record<"onPointerDown" | "onPointerMove" | "onPointerUp" | "onPointerCancel", (event: PointerEvent) => void>;
+
+const CLICK_SLACK = 4;
+const screenPoint = ({ clientX, clientY }: PointerEvent): Point => ({ x: clientX, y: clientY });
+
+export function itemAt({ items }: Drawing, point: Point): Item | undefined {
+  return items.findLast(({ footprint }) => contains(padded(footprint, 10), point));
+}
+
+export function useGestures(drawing: Drawing, viewport: Viewport, editor?: Editor): [Sketch, Handlers] {
+  const [sketch, setSketch] = useState<Sketch>({});
+  const active = useRef<{ drag: Drag; start: Point; hasMoved: boolean }>(undefined);
+
+  function connecting(item: Item, exit: string, from: Point, { targets, connect }: Editor): Drag {
+    const accepts = targets(item.id, exit);
+    return {
+      move(event) {
+        const to = viewport.pointAt(event);
+        setSketch({ link: { from, to, accepts, over: itemAt(drawing, to)?.id } });
+      },
+      end(event) {
+        const to = viewport.pointAt(event);
+        const target = itemAt(drawing, to);
+        const hasStayed = target === item && distance(from, to) < 24;
+        if (target && !hasStayed) connect(item.id, exit, target.id);
+      },
+    };
+  }
+
+  function moving(item: Item, press: PointerEvent): Drag {
+    const { shapes } = studio().selection;
+    const adds = press.shiftKey || press.ctrlKey || press.metaKey;
+    const wasSelected = shapes.includes(item.id);
+    const ids = wasSelected ? shapes : adds ? [...shapes, item.id] : [item.id];
+    select({ shapes: ids });
+    const [grip, origin] = [viewport.pointAt(press), centreOf(item.box)];
+    let last = origin;
+    return {
+      move(event) {
+        const { x, y } = viewport.pointAt(event);
+        const next = snapped({ x: origin.x + x - grip.x, y: origin.y + y - grip.y });
+        if (distance(next, last) === 0) return;
+        viewport.hold();
+        editor?.move(ids, { x: next.x - last.x, y: next.y - last.y }, `drag ${press.timeStamp}`);
+        last = next;
+      },
+      click: () => wasSelected && select({ shapes: adds ? shapes.filter((id) => id !== item.id) : [item.id] }),
+    };
+  }
+
+  function enclosing(press: PointerEvent): Drag {
+    const corner = viewport.pointAt(press);
+    const regionTo = (event: PointerEvent): Box => boundsOf([corner, viewport.pointAt(event)]);
+    return {
+      move: (event) => setSketch({ region: regionTo(event) }),
+      end(event) {
+        const region = regionTo(event);
+        select({ shapes: drawing.items.filter(({ box }) => contains(region, centreOf(box))).map(({ id }) => id) });
+      },
+    };
+  }
+
+  function panning(press: PointerEvent, line: string | undefined): Drag {
+    let last = screenPoint(press);
+    return {
+      move(event) {
+        viewport.pan({ x: event.clientX - last.x, y: event.clientY - last.y });
+        last = screenPoint(event);
+      },
+      click: () => select(line === undefined || !editor ? NOTHING : { shapes: [], line: Number(line) }),
+    };
+  }
+
+  function dragFrom(press: PointerEvent): Drag {
+    const data = (name: string): string | undefined => (press.target as Element).closest<SVGElement>(`[data-${name}]`)?.dataset[name];
+    const [id, exit] = [data("item"), data("exit")];
+    const item = press.button === 0 ? drawing.items.find((candidate) => candidate.id === id) : undefined;
+    if (item && editor && exit !== undefined) return connecting(item, exit, viewport.pointAt(press), editor);
+    if (item) return moving(item, press);
+    return press.shiftKey ? enclosing(press) : panning(press, data("line"));
+  }
+
+  const finish = (): void => {
+    active.current = undefined;
+    setSketch({});
+  };
+  const handlers: Handlers = {
+    onPointerDown(event) {
+      if (event.button > 1) return;
+      // Taking the focus first lets a field that commits on leaving do so, before the selection changes.
+      (event.currentTarget as SVGElement).focus();
+      event.currentTarget.setPointerCapture(event.pointerId);
+      active.current = { drag: dragFrom(event), start: screenPoint(event), hasMoved: false };
+    },
+    onPointerMove(event) {
+      const { current } = active;
+      if (!current) return;
+      current.hasMoved ||= distance(current.start, screenPoint(event)) > CLICK_SLACK;
+      if (current.hasMoved) current.drag.move(event);
+    },
+    onPointerUp(event) {
+      if (active.current?.hasMoved) active.current.drag.end?.(event);
+      else active.current?.drag.click?.();
+      finish();
+    },
+    onPointerCancel: finish,
+  };
+  return [sketch, handlers];
+}

@@ -1,0 +1,103 @@
+/** The marks on a surface. Each is drawn again only when it changes, which keeps a drag among hundreds smooth. */
+import { memo, type ReactNode } from "react";
+import type { Problem } from "../../src/document/problems.ts";
+import { midpoint } from "../../src/render/diagram/arrows.ts";
+import { centreOf, padded } from "../../src/render/diagram/geometry.ts";
+import { drawLine } from "../../src/render/diagram/scene.ts";
+import { legible } from "../../src/render/diagram/shapes.ts";
+import { markup, shorten } from "../../src/render/markup.ts";
+import { type Point, through } from "../../src/render/picture.ts";
+import { isError, wordsOf } from "../state/problems.ts";
+import type { Item, Line } from "./drawing.ts";
+
+const EXIT_SPACING = 17;
+
+/** `svg` must come from `markup`, which has escaped the modeller's text. */
+export const Drawn = memo(({ svg }: { svg: string }): ReactNode => (
+  // biome-ignore lint/security/noDangerouslySetInnerHtml: see above
+  <g dangerouslySetInnerHTML={{ __html: svg }} />
+));
+
+const samePoint = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
+
+interface ItemProps {
+  item: Item;
+  /** `selected`, or whether the line being drawn may end here. */
+  mood: string;
+  isEditable: boolean;
+}
+
+export const ItemMark = memo(
+  ({ item, mood, isEditable }: ItemProps): ReactNode => {
+    const { id, name, box, footprint, picture, exits, problems } = item;
+    const centre = centreOf(box);
+    const ring = padded({ ...footprint, x: footprint.x - centre.x, y: footprint.y - centre.y }, 4);
+    const isSmall = box.width < 40;
+    return (
+      // biome-ignore lint/a11y/useSemanticElements: SVG has no button
+      <g
+        className={`item ${mood}`}
+        data-item={id}
+        transform={`translate(${centre.x} ${centre.y})`}
+        role="button"
+        tabIndex={0}
+        aria-label={name}
+        aria-pressed={mood === "selected"}
+      >
+        <rect className="ring" {...ring} rx={12} />
+        <Drawn svg={picture} />
+        {isEditable &&
+          exits.map((exit, k) => {
+            const [x, y] = [box.width / 2 + (isSmall ? 14 : 0), (k - (exits.length - 1) / 2) * EXIT_SPACING];
+            return (
+              <g key={exit.id} className="exit" data-exit={exit.id} transform={`translate(${x} ${y})`}>
+                <title>{`Drag to connect. ${exit.description ?? ""}`}</title>
+                <circle className="reach" r={exits.length > 1 ? 8.5 : 12} />
+                <circle r={4.5} />
+                {exits.length > 1 && (
+                  <text className="caption" x={10} y={-3}>
+                    {exit.id}
+                  </text>
+                )}
+              </g>
+            );
+          })}
+        {problems && <Flag problems={problems} at={{ x: isSmall ? -14 : -box.width / 2 + 2, y: -box.height / 2 }} />}
+      </g>
+    );
+  },
+  (a, b) =>
+    a.mood === b.mood &&
+    samePoint(a.item.box, b.item.box) &&
+    (["picture", "exits", "problems", "name"] as const).every((key) => a.item[key] === b.item[key]),
+);
+
+export const LineMark = memo(
+  ({ line, isSelected }: { line: Line; isSelected: boolean }): ReactNode => {
+    const { index, kind, route, label, problems } = line;
+    const middle = midpoint(route);
+    const words = label && legible(shorten(label, 32), line.labelAt ?? { ...middle, y: middle.y - 9 }, "caption");
+    return (
+      <g className={isSelected ? "line selected" : "line"} data-line={index}>
+        {index !== undefined && <path className="reach" d={String(markup`${through(route)}`)} />}
+        <Drawn svg={String(markup`${kind !== "pipe" && drawLine(line, route)}${words}`)} />
+        {problems && <Flag problems={problems} at={middle} />}
+      </g>
+    );
+  },
+  ({ line: a, isSelected: was }, { line: b, isSelected }) =>
+    was === isSelected &&
+    (["index", "kind", "label", "problems"] as const).every((key) => a[key] === b[key]) &&
+    a.route.length === b.route.length &&
+    a.route.every((point, k) => samePoint(point, b.route[k])),
+);
+
+function Flag({ problems, at }: { problems: readonly Problem[]; at: Point }): ReactNode {
+  return (
+    <g className={`flag ${problems.some(isError) ? "error" : "warning"}`} transform={`translate(${at.x} ${at.y})`}>
+      <title>{problems.map(wordsOf).join("\n")}</title>
+      <circle r={8} />
+      <path d="M0,-4V0.5M0,3.8v0.1" />
+    </g>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { chartOf } from "../editing/statechart.ts";
+import { connect, proposer } from "../editing/wiring.ts";
+import { add, moveComponents, tidy } from "../state/commands.ts";
+import { catalogue } from "../state/libraries.ts";
+import { documentOf, edit, NOTHING, update, useStudio, viewIndexOf } from "../state/store.ts";
+import type { Editor } from "./drawing.ts";
+import { useModelDrawing } from "./model-drawing.ts";
+import { Surface } from "./surface.tsx";
+
+const editor: Editor = {
+  move: moveComponents,
+  targets(from, exit) {
+    const propose = proposer(documentOf().model, `${from}.${exit}`, catalogue);
+    return (to) => typeof propose(to) !== "string";
+  },
+  connect: (from, exit, to) => edit((document) => connect(document, `${from}.${exit}`, to, catalogue)),
+  open(id) {
+    if (id && chartOf(documentOf(), id, catalogue)) update({ chartOwner: id, selection: NOTHING });
+  },
+  drop: add,
+};
+
+export function ModelCanvas(): ReactNode {
+  const { drawing } = useModelDrawing();
+  const isEmpty = useStudio((state) => documentOf(state).model.components.length === 0);
+  const viewIndex = useStudio(viewIndexOf);
+  return (
+    <>
+      <Surface key={viewIndex} label="Model" drawing={drawing} editor={editor} onTidy={tidy} />
+      <ViewChoice />
+      {isEmpty && (
+        <div className="invitation">
+          <h2>Start with a component</h2>
+          <p>Drag one in from the left, or click it. Each one that you click is connected to the one before.</p>
+          <p>
+            For a queue, click <b>Source</b>, <b>Queue</b>, <b>Server</b> and <b>Sink</b>, then press <b>Run</b>.
+          </p>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function ViewChoice(): ReactNode {
+  const views = useStudio((state) => documentOf(state).views);
+  const viewIndex = useStudio(viewIndexOf);
+  if (!views || views.length < 2) return null;
+  return (
+    <div className="floating top">
+      <select aria-label="View" value={viewIndex} onChange={({ target }) => update({ viewIndex: Number(target.value), selection: NOTHING })}>
+        {views.map(({ id, label }, index) => (
+          <option key={id} value={index}>
+            {label ?? id}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+/** The model as the canvas draws it: with the report's own shapes and routes, exactly where the view puts them. */
+import { useMemo } from "react";
+import type { Problem } from "../../src/document/problems.ts";
+import type { ViewSpec } from "../../src/document/types.ts";
+import { boxAround } from "../../src/render/diagram/geometry.ts";
+import { type GraphNode, type ModelGraph, modelGraph, subgraph } from "../../src/render/diagram/graph.ts";
+import { type Layout, sizeIn } from "../../src/render/diagram/layout.ts";
+import { routeVia } from "../../src/render/diagram/routes.ts";
+import { composeScene, type PlacedNode, type Scene } from "../../src/render/diagram/scene.ts";
+import { drawShape, footprint } from "../../src/render/diagram/shapes.ts";
+import { markup } from "../../src/render/markup.ts";
+import { portsOf } from "../editing/catalogue.ts";
+import type { Centres } from "../editing/views.ts";
+import { shownCentres } from "../state/commands.ts";
+import { catalogue, definitions } from "../state/libraries.ts";
+import { problemsByItem } from "../state/problems.ts";
+import { documentOf, useStudio, viewIndexOf } from "../state/store.ts";
+import type { Drawing, Exit, Line } from "./drawing.ts";
+
+const EXITS = new Map([...catalogue.keys()].map((type) => [type, portsOf(type, "out", catalogue)]));
+const NO_EXITS: readonly Exit[] = [];
+const pictures = new WeakMap<object, { key: string; picture: string }>();
+
+export function useModelDrawing(): { scene: Scene; drawing: Drawing } {
+  const document = useStudio(documentOf);
+  const viewIndex = useStudio(viewIndexOf);
+  const provisional = useStudio((state) => state.provisional);
+  const problems = useStudio((state) => state.problems);
+  const { model } = document;
+  const whole = useMemo(() => modelGraph(model, definitions), [model]);
+  const faults = useMemo(() => {
+    const ofComponents = [...problemsByItem(problems, ["model", "components"])];
+    return {
+      components: new Map(ofComponents.map(([index, found]) => [model.components[index]?.id, found])),
+      connections: problemsByItem(problems, ["model", "connections"]),
+    };
+  }, [problems, model]);
+
+  return useMemo(() => {
+    const centres = shownCentres(document, viewIndex, provisional);
+    const graph = subgraph(whole, (id) => centres.has(id));
+    const scene = composeScene(graph, layoutOf(graph, centres, document.views?.[viewIndex]));
+    const items = [...scene.nodes].map(([id, node]) => ({
+      id,
+      name: node.name,
+      box: node.box,
+      footprint: footprint(node),
+      picture: pictureOf(node),
+      exits: EXITS.get(node.component.type) ?? NO_EXITS,
+      problems: faults.components.get(id),
+    }));
+    const scenery = scene.flows.map(({ content, box }) => ({ picture: String(markup`${content}`), box }));
+    return { scene, drawing: { items, scenery, lines: linesOf(graph, scene, faults.connections) } };
+  }, [document, viewIndex, provisional, whole, faults]);
+}
+
+function layoutOf({ nodes, edges }: ModelGraph, centres: Centres, view: ViewSpec | undefined): Layout {
+  const elements = new Map(view?.elements?.map((element) => [element.ref, element]));
+  const routes: Layout["routes"] = new Map();
+  const bends = new Map(view?.routes?.map((route) => [route.ref, route.vertices]));
+  for (const edge of edges) {
+    const points = edge.id === undefined ? undefined : bends.get(edge.id);
+    if (points?.length) routes.set(edge, points);
+  }
+  const boxes = new Map([...centres].map(([id, centre]) => [id, boxAround(centre, sizeIn(elements.get(id), nodes.get(id) as GraphNode))]));
+  return { boxes, routes };
+}
+
+function pictureOf(node: PlacedNode): string {
+  const key = `${node.box.width} ${node.box.height} ${node.upright}`;
+  const known = pictures.get(node.component);
+  if (known?.key === key) return known.picture;
+  const picture = String(drawShape({ ...node, box: boxAround({ x: 0, y: 0 }, node.box) }));
+  pictures.set(node.component, { key, picture });
+  return picture;
+}
+
+/** A flow's pipe is drawn whole, so each of its connections gets an unseen line by which to select it. */
+function linesOf({ edges }: ModelGraph, { nodes, lines }: Scene, problems: Map<number, Problem[]>): Line[] {
+  const pipes = edges.filter(({ kind }) => kind === "pipe").map((edge) => {
+    const [from, to] = [edge.from, edge.to].map((id) => (nodes.get(id) as PlacedNode).box);
+    return { edge, route: routeVia(from, [], to, 0) };
+  });
+  return [...lines, ...pipes].map(({ edge: { index, kind, label }, route }) => ({
+    index,
+    kind,
+    label,
+    route,
+    problems: problems.get(index ?? -1),
+  }));
+}

@@ -1,0 +1,71 @@
+import { type ReactNode, useState } from "react";
+import type { Shape } from "../../src/render/diagram/shapes.ts";
+import { shapeFor } from "../editing/catalogue.ts";
+import { inWords } from "../editing/names.ts";
+import { add } from "../state/commands.ts";
+import { catalogue, definitions } from "../state/libraries.ts";
+import { DRAGGED_TYPE } from "./drawing.ts";
+
+const ENTRIES = definitions.flatMap(({ library }) =>
+  library.components.map(({ name, label = inWords(name), description, category = library.name }) => ({
+    type: `${library.namespace}.${name}`,
+    label,
+    description,
+    category,
+  })),
+);
+
+export function Palette(): ReactNode {
+  const [search, setSearch] = useState("");
+  const wanted = search.trim().toLowerCase();
+  const named = ENTRIES.filter(({ type, label }) => `${type} ${label}`.toLowerCase().includes(wanted));
+  const found = named.length > 0 ? named : ENTRIES.filter(({ description }) => description.toLowerCase().includes(wanted));
+  return (
+    <aside className="palette" aria-label="Components">
+      <input
+        type="search"
+        aria-label="Find a component"
+        placeholder="Find a component"
+        value={search}
+        onChange={({ target }) => setSearch(target.value)}
+        onKeyDown={({ key }) => {
+          if (key !== "Enter" || !wanted || found.length === 0) return;
+          add(found[0].type);
+          setSearch("");
+        }}
+      />
+      <div className="scrolling">
+        {[...new Set(found.map(({ category }) => category))].map((category) => (
+          <section key={category}>
+            <h3>{category}</h3>
+            {found
+              .filter((entry) => entry.category === category)
+              .map(({ type, label, description }) => (
+                <button
+                  key={type}
+                  type="button"
+                  title={`${description} (${type})`}
+                  data-type={type}
+                  draggable
+                  onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED_TYPE, type)}
+                  onClick={() => add(type)}
+                >
+                  <Emblem shape={shapeFor(type, catalogue)} />
+                  {label}
+                </button>
+              ))}
+          </section>
+        ))}
+        {found.length === 0 && <p className="hint">No component is called that.</p>}
+      </div>
+    </aside>
+  );
+}
+
+export function Emblem({ shape }: { shape: Shape }): ReactNode {
+  return (
+    <svg className="osdl emblem" viewBox="-14 -14 28 28" aria-hidden>
+      <path className={`stroke tone${shape.tone}`} d={shape.symbol ?? "M-11,-8H11V8H-11Z"} />
+    </svg>
+  );
+}

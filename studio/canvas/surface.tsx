@@ -1,0 +1,124 @@
+import { Maximize, Minus, Plus, Workflow } from "lucide-react";
+import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { IconButton } from "../shell/controls.tsx";
+import { select } from "../state/commands.ts";
+import { complain, useStudio } from "../state/store.ts";
+import { DRAGGED_TYPE, type Drawing, type Editor, GRID, snapped } from "./drawing.ts";
+import { itemAt, useGestures } from "./gestures.ts";
+import { Drawn, ItemMark, LineMark } from "./marks.tsx";
+import { useViewport } from "./viewport.ts";
+
+interface SurfaceProps {
+  label: string;
+  drawing: Drawing;
+  /** Without one, things can be selected but not changed. */
+  editor?: Editor;
+  onTidy?(): Promise<void>;
+  /** SVG to lay over the drawing. */
+  children?: ReactNode;
+}
+
+const ARROWS = new Map([
+  ["ArrowLeft", { x: -1, y: 0 }],
+  ["ArrowRight", { x: 1, y: 0 }],
+  ["ArrowUp", { x: 0, y: -1 }],
+  ["ArrowDown", { x: 0, y: 1 }],
+]);
+const ZOOM_STEP = 1.25;
+const DOT_SPACING = 3 * GRID;
+
+/** A drawing that can be panned, zoomed and edited, by pointer or by keyboard. */
+export function Surface({ label, drawing, editor, onTidy, children }: SurfaceProps): ReactNode {
+  const svg = useRef<SVGSVGElement>(null);
+  const { shapes, line } = useStudio((state) => state.selection);
+  const viewport = useViewport(svg, drawing, shapes.length === 1 ? shapes[0] : undefined);
+  const [{ region, link }, handlers] = useGestures(drawing, viewport, editor);
+  const { x, y, zoom } = viewport.view;
+  const isEditable = editor !== undefined;
+
+  const marks = useMemo(() => {
+    const selected = new Set(shapes);
+    const moodOf = (id: string): string => {
+      if (link) return link.accepts(id) ? (link.over === id ? "selected" : "welcoming") : "closed";
+      return selected.has(id) ? "selected" : "";
+    };
+    return (
+      <>
+        {drawing.scenery.map(({ picture }, k) => (
+          <Drawn key={k} svg={picture} />
+        ))}
+        {drawing.lines.map((entry, k) => (
+          <LineMark key={k} line={entry} isSelected={line !== undefined && entry.index === line} />
+        ))}
+        {drawing.items.map((item) => (
+          <ItemMark key={item.id} item={item} mood={moodOf(item.id)} isEditable={isEditable} />
+        ))}
+      </>
+    );
+  }, [drawing, shapes, line, link, isEditable]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const { key, shiftKey, ctrlKey, metaKey } = event;
+    const arrow = ARROWS.get(key);
+    const stride = (shiftKey ? 5 : 1) * GRID;
+    if (ctrlKey || metaKey) {
+      if (key !== "a") return;
+      select({ shapes: drawing.items.map(({ id }) => id) });
+    } else if (arrow && editor && shapes.length > 0) {
+      viewport.hold();
+      editor.move(shapes, { x: arrow.x * stride, y: arrow.y * stride }, `nudge ${shapes}`);
+    } else if (arrow) viewport.pan({ x: -5 * arrow.x * stride, y: -5 * arrow.y * stride });
+    else if (key === "+" || key === "=" || key === "-") viewport.zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP);
+    else if (key === "0") viewport.fit();
+    else if (key === "Enter") document.querySelector<HTMLElement>(".inspector input")?.focus();
+    else return;
+    event.preventDefault();
+  };
+  const onDrop = (event: DragEvent): void => {
+    const type = event.dataTransfer.getData(DRAGGED_TYPE);
+    if (!type) return;
+    viewport.hold();
+    editor?.drop?.(type, snapped(viewport.pointAt(event)));
+    svg.current?.focus();
+  };
+  const [tidied, setTidied] = useState(false);
+  if (tidied) {
+    setTidied(false);
+    viewport.fit();
+  }
+
+  const dots = DOT_SPACING * zoom * (zoom < 0.4 ? 5 : 1);
+  return (
+    <div className="surface" style={{ backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` }}>
+      <svg
+        ref={svg}
+        className="osdl"
+        role="application"
+        aria-label={label}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys itself
+        tabIndex={0}
+        {...handlers}
+        onKeyDown={onKeyDown}
+        onKeyUp={({ key, target }) => {
+          const id = (target as SVGElement).dataset.item;
+          if (key === "Tab" && id !== undefined) select({ shapes: [id] });
+        }}
+        onDoubleClick={(event) => editor?.open(itemAt(drawing, viewport.pointAt(event))?.id, snapped(viewport.pointAt(event)))}
+        onDrop={onDrop}
+      >
+        <g transform={`translate(${x} ${y}) scale(${zoom})`}>
+          {marks}
+          {children}
+          {link && <path className="sketch" d={`M${link.from.x},${link.from.y}L${link.to.x},${link.to.y}`} />}
+          {region && <rect className="sketch region" {...region} />}
+        </g>
+      </svg>
+      <div className="floating corner">
+        {onTidy && <IconButton icon={Workflow} label="Arrange automatically" onClick={() => onTidy().then(() => setTidied(true), complain)} />}
+        <IconButton icon={Minus} label="Zoom out" keys="-" onClick={() => viewport.zoom(1 / ZOOM_STEP)} />
+        <IconButton icon={Plus} label="Zoom in" keys="+" onClick={() => viewport.zoom(ZOOM_STEP)} />
+        <IconButton icon={Maximize} label="Show everything" keys="0" onClick={viewport.fit} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+/** All that the studio knows of a component, which is whatever its library says. */
+import { type ComponentSpec, type Marks, marksOf, type PortDefinition } from "../../src/document/types.ts";
+import type { ComponentType } from "../../src/prepare/library.ts";
+import { type Shape, shapeNamed } from "../../src/render/diagram/shapes.ts";
+import { getAt, listAt } from "./data.ts";
+import { type Form, formOf } from "./form.ts";
+
+/** Each component type by its full name. */
+export type Catalogue = ReadonlyMap<string, ComponentType>;
+
+export function marksFor(type: string, catalogue: Catalogue): Marks {
+  const definition = catalogue.get(type)?.definition;
+  return definition ? marksOf(definition) : {};
+}
+
+export function shapeFor(type: string, catalogue: Catalogue): Shape {
+  return shapeNamed(marksFor(type, catalogue).shape);
+}
+
+export function paramsForm(type: string, catalogue: Catalogue): Form | undefined {
+  const definition = catalogue.get(type)?.definition;
+  return definition && formOf(definition.params ?? { type: "object", properties: {} });
+}
+
+export function portsOf(type: string, direction: "in" | "out", catalogue: Catalogue): PortDefinition[] {
+  return (catalogue.get(type)?.definition.ports ?? []).filter((port) => port.direction === direction);
+}
+
+export interface StateVariable {
+  /** `line.length`, or `people.inState.ill`. */
+  path: string;
+  /** `length`, or `inState`: the id by which the definition knows it. */
+  family: string;
+  isNumeric: boolean;
+}
+
+export function stateOf({ id, type, params = {} }: ComponentSpec, catalogue: Catalogue): StateVariable[] {
+  const { definition, behaviour } = catalogue.get(type) ?? {};
+  const state = unlessUnfinished(() => behaviour?.state?.(params as never)) ?? definition?.state ?? [];
+  return state.map((variable) => ({
+    path: `${id}.${variable.id}`,
+    family: variable.id.split(".")[0],
+    isNumeric: variable.type === "number" || variable.type === "integer",
+  }));
+}
+
+/** The attributes that it gives to entities, and those that it lists for agents, which may never become entities. */
+export function attributesOf({ type, params = {} }: ComponentSpec, catalogue: Catalogue): string[] {
+  const ofEntities = unlessUnfinished(() => catalogue.get(type)?.behaviour?.attributes?.(params as never)) ?? [];
+  const listed = Object.values(params).flatMap((member) => listAt(member, ["attributes"]));
+  return [...ofEntities, ...listed.map((entry) => String(getAt(entry, ["name"])))];
+}
+
+/** A library counts on valid params, and those being edited may not be. */
+function unlessUnfinished<Answer>(ask: () => Answer): Answer | undefined {
+  try {
+    return ask();
+  } catch {
+    return undefined;
+  }
+}

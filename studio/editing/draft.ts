@@ -1,0 +1,60 @@
+/** One version of the document being edited, as data and as text. */
+import { isObject } from "../../src/document/json.ts";
+import { defaultLimits } from "../../src/document/limits.ts";
+import { Problems } from "../../src/document/problems.ts";
+import { readDocument } from "../../src/document/read.ts";
+import { modelSchema } from "../../src/document/schemas/model.ts";
+import type { OsdlDocument } from "../../src/document/types.ts";
+import { branchesOf, type Form, formOf, memberOf } from "./form.ts";
+import { print, type Source, sourceOf } from "./print.ts";
+
+export class Draft {
+  private printed: string | undefined;
+
+  private constructor(
+    /** While the text is unreadable, this is the last document that could be read. */
+    readonly document: OsdlDocument,
+    private readonly source: Source,
+    readonly isUnreadable = false,
+  ) {}
+
+  static of(document: OsdlDocument): Draft {
+    return new Draft(document, sourceOf(document));
+  }
+
+  get text(): string {
+    this.printed ??= this.isUnreadable ? this.source.text : print(this.document, this.source);
+    return this.printed;
+  }
+
+  withDocument(document: OsdlDocument): Draft {
+    return document === this.document ? this : new Draft(document, this.source);
+  }
+
+  withText(text: string): Draft {
+    const value = readDrawable(text);
+    return new Draft(value ?? this.document, { text, value }, !value);
+  }
+}
+
+/** The document in some text, if it has the outline of one. It may still have any number of problems. */
+export function readDrawable(text: string): OsdlDocument | undefined {
+  const problems = new Problems();
+  const { value } = readDocument(text, { limits: defaultLimits }, problems);
+  return !problems.hasErrors && hasOutline(value, formOf(modelSchema)) ? (value as OsdlDocument) : undefined;
+}
+
+/** Whether each list, object and text is one, and is there if it must be. A form may leave a number out or wrong. */
+function hasOutline(value: unknown, form: Form, mustBeThere = true): boolean {
+  if (form.kind === "recorder") return isObject(value);
+  if (branchesOf(form).length > 0 || (value === undefined && !mustBeThere)) return true;
+  if (form.type === "string") return typeof value === "string";
+  if (form.type === "array") return Array.isArray(value) && value.every((item) => hasOutline(item, memberOf(form, 0)));
+  if (form.type !== "object") return typeof value !== "object";
+  return (
+    isObject(value) &&
+    Object.keys(form.properties ?? {}).every((key) =>
+      hasOutline(value[key], memberOf(form, key), form.required?.includes(key) === true),
+    )
+  );
+}

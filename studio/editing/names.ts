@@ -1,0 +1,31 @@
+import { patterns } from "../../src/document/schemas/names.ts";
+
+/** An edit that cannot be made. The message is for the modeller. */
+export class Refusal extends Error {}
+
+/** `queue`, else `queue2`, `queue3` and so on. */
+export function freshName(wanted: string, taken: Iterable<string>): string {
+  const names = new Set(taken);
+  const stem = wanted.replace(/\d+$/, "");
+  let name = wanted;
+  for (let count = 2; names.has(name); count++) name = `${stem}${count}`;
+  return name;
+}
+
+export function checkNewName(name: string, taken: Iterable<string>): void {
+  if (!new RegExp(patterns.identifier).test(name)) {
+    throw new Refusal("A name has only letters from A to Z, digits and _, and does not begin with a digit.");
+  }
+  if (new Set(taken).has(name)) throw new Refusal(`The name ${name} is taken.`);
+}
+
+/** `serviceTime` as `Service time`. */
+export function inWords(name: string): string {
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** The component in a state path or a port. */
+export function ownerOf(path: string): string {
+  return path.split(".", 1)[0];
+}

@@ -1,0 +1,19 @@
+/** A number, a parameter and an expression are all typed into one box. */
+import { isObject } from "../../src/document/json.ts";
+import type { ParameterSpec, ScalarValue } from "../../src/document/types.ts";
+
+export function numberIn(text: string): number | undefined {
+  const isNumber = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) && Number.isFinite(Number(text));
+  return isNumber ? Number(text) : undefined;
+}
+
+export function readValue(text: string, parameters: readonly ParameterSpec[] = []): ScalarValue | undefined {
+  const trimmed = text.trim();
+  if (trimmed === "") return undefined;
+  return numberIn(text) ?? (parameters.some(({ name }) => name === trimmed) ? { param: trimmed } : { expr: trimmed });
+}
+
+export function writeValue(value: unknown): string {
+  if (isObject(value)) return String(value.param ?? value.expr ?? JSON.stringify(value));
+  return value === undefined ? "" : String(value);
+}

@@ -1,0 +1,101 @@
+import { Download as DownloadIcon } from "lucide-react";
+import { type ReactNode, useLayoutEffect, useRef } from "react";
+import type { Goal } from "../../src/analysis/compare.ts";
+import { figureName, figuresOf } from "../../src/analysis/figures.ts";
+import { formatNumber } from "../../src/render/numbers.ts";
+import { PAGE_LAYOUT } from "../../src/render/page/style.ts";
+import { pictureRules } from "../../src/render/theme.ts";
+import { isSame } from "../editing/data.ts";
+import { Button, Choice } from "../shell/controls.tsx";
+import { usePalette } from "../shell/theme.ts";
+import { documentOf, experimentOf, useStudio } from "../state/store.ts";
+import { chooseObjective, downloadResults, type Results, runExperiment, useRunning } from "./running.ts";
+import type { Download } from "./study.ts";
+
+const DATA: [Download | "", string][] = [
+  ["", "Download data…"],
+  ["summary.csv", "Summary (CSV)"],
+  ["runs.csv", "Each run (CSV)"],
+  ["series.csv", "Series (CSV)"],
+  ["comparisons.csv", "Comparisons (CSV)"],
+  ["report.json", "Everything (JSON)"],
+];
+
+/** The report's rules, a little closer set. */
+const DENSER = "section { margin-top: 32px } h2 { font-size: 17px } .tiles { grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)) }";
+
+export function ResultsView({ results }: { results: Results }): ReactNode {
+  const { model, spec, design, seconds, html } = results;
+  const isStale = useStudio((state) => !isSame(documentOf(state).model, model) || !isSame(experimentOf(state), spec));
+  return (
+    <section className="results" aria-label="Results">
+      {isStale && (
+        <div className="banner">
+          <p>The model or the experiment has changed since these results.</p>
+          <Button onClick={runExperiment}>Run again</Button>
+        </div>
+      )}
+      <header>
+        <div>
+          <h2>{spec.label ?? spec.name}</h2>
+          <p className="hint">
+            {design}, in {formatNumber(seconds, 2)} s
+          </p>
+        </div>
+        <Choice aria-label="Download data" value="" options={DATA} onChange={(name) => downloadResults(name as Download)} />
+        <Button icon={DownloadIcon} onClick={() => downloadResults("report.html")}>
+          Report
+        </Button>
+      </header>
+      {spec.sweep && <ObjectiveChoice results={results} />}
+      <Report html={html} />
+    </section>
+  );
+}
+
+function ObjectiveChoice({ results }: { results: Results }): ReactNode {
+  const objective = useRunning((state) => state.objective);
+  const goal = objective?.goal ?? "minimise";
+  const figures = new Map(figuresOf(results.spec).map((figure) => [figureName(figure), figure]));
+  const name = objective ? figureName(objective) : "";
+  const choose = (chosen: string, goal: Goal): void => {
+    const figure = figures.get(chosen);
+    chooseObjective(figure && { ...figure, goal });
+  };
+  return (
+    <div className="objective">
+      The best scenario has the
+      <Choice
+        aria-label="Goal"
+        value={goal}
+        options={[["minimise", "lowest"], ["maximise", "highest"]]}
+        onChange={(next) => choose(name || [...figures.keys()][0], next as Goal)}
+      />
+      <Choice
+        aria-label="Objective"
+        value={name}
+        options={[["", "(choose a figure)"], ...[...figures].map(([key, { output, statistic }]) => [key, `${output} (${statistic})`] as const)]}
+        onChange={(next) => choose(next, goal)}
+      />
+    </div>
+  );
+}
+
+/** The report's own markup, in a shadow tree so that its styles and the studio's stay apart. */
+function Report({ html }: { html: string }): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const palette = usePalette();
+  useLayoutEffect(() => {
+    const element = host.current as HTMLElement;
+    const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
+    root.innerHTML = `<style>${PAGE_LAYOUT}${pictureRules(palette)}${DENSER}</style>${html}`;
+    // A link to a section cannot find it from outside the shadow tree.
+    for (const link of root.querySelectorAll("a")) {
+      link.addEventListener("click", (event) => {
+        event.preventDefault();
+        root.getElementById(link.hash.slice(1))?.scrollIntoView();
+      });
+    }
+  }, [html, palette]);
+  return <div ref={host} className="report" />;
+}

@@ -1,0 +1,116 @@
+import { Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Path } from "../../src/document/problems.ts";
+import type { ExperimentSpec, ParameterSpec } from "../../src/document/types.ts";
+import { append, setAt } from "../editing/data.ts";
+import { standardForm } from "../editing/form.ts";
+import { freshName } from "../editing/names.ts";
+import { suggestedOutputs } from "../editing/outputs.ts";
+import { readValues, tryValues, valuesTried } from "../editing/parameters.ts";
+import { STARTER_EXPERIMENT } from "../editing/starters.ts";
+import { FieldsAt } from "../forms/field.tsx";
+import { Hint, ProblemsAt, Row } from "../forms/row.tsx";
+import { TextBox } from "../forms/text-box.tsx";
+import { Button, Choice, IconButton, Section } from "../shell/controls.tsx";
+import { catalogue } from "../state/libraries.ts";
+import { documentOf, edit, editAt, experimentIndexOf, experimentOf, update, useStudio } from "../state/store.ts";
+import { Outputs } from "./outputs.tsx";
+import { useRunning } from "./running.ts";
+
+const FORM = standardForm("experiment");
+
+/** A new experiment starts as a copy of the present one. */
+function addExperiment(): void {
+  const { model, experiments = [] } = documentOf();
+  const outputs = suggestedOutputs(model.components, STARTER_EXPERIMENT.duration, catalogue);
+  const { label: _, ...spec }: ExperimentSpec = experimentOf() ?? { ...STARTER_EXPERIMENT, outputs };
+  const name = freshName(spec.name, experiments.map((other) => other.name));
+  if (edit((document) => append(document, ["experiments"], { ...spec, name }))) update({ experimentIndex: experiments.length });
+}
+
+export function ExperimentChoice(): ReactNode {
+  const experiments = useStudio((state) => documentOf(state).experiments);
+  const index = useStudio(experimentIndexOf);
+  return (
+    <Choice
+      aria-label="Experiment"
+      value={String(index)}
+      options={(experiments ?? []).map(({ name, label = name }, k) => [String(k), label] as const)}
+      onChange={(chosen) => update({ experimentIndex: Number(chosen) })}
+    />
+  );
+}
+
+export function Settings(): ReactNode {
+  const spec = useStudio(experimentOf);
+  const index = useStudio(experimentIndexOf);
+  const model = useStudio((state) => documentOf(state).model);
+  const sharesSeeds = useRunning((state) => state.sharesSeeds);
+  const path = ["experiments", index];
+  const fields = (...keys: string[]): ReactNode => <FieldsAt form={FORM} path={path} keys={keys} isCompact />;
+  if (!spec) {
+    return (
+      <aside className="settings panel">
+        <Button icon={Plus} onClick={addExperiment}>
+          Add an experiment
+        </Button>
+      </aside>
+    );
+  }
+  return (
+    <aside key={index} className="settings panel scrolling" aria-label="Experiment settings">
+      <div className="heading">
+        <ExperimentChoice />
+        <IconButton icon={Plus} label="Add an experiment" onClick={addExperiment} />
+        <IconButton icon={Trash2} label="Delete this experiment" onClick={() => edit((document) => setAt(document, path, undefined))} />
+      </div>
+      <Hint>{spec.description}</Hint>
+      <ProblemsAt path={path} />
+      <Section title={`Runs, in ${model.time?.unit ?? "ticks"}`}>
+        <div className="across">{fields("duration", "warmup")}</div>
+        <div className="across">{fields("replications", "seed")}</div>
+      </Section>
+      <Section title="Scenarios">
+        <Hint>
+          {model.parameters?.length
+            ? "To compare scenarios, give a parameter several values: `1, 2, 4` or `1 to 5`."
+            : "To compare scenarios, first make a number a parameter: select its component under Model, and press the sliders beside the number."}
+        </Hint>
+        {model.parameters?.map((parameter, k) => (
+          <ValuesTried key={k} parameter={parameter} spec={spec} path={path} />
+        ))}
+        <ProblemsAt path={[...path, "sweep"]} deep />
+        <ProblemsAt path={[...path, "parameters"]} deep />
+        {spec.sweep && (
+          <label className="switch" title="Every scenario gets the same seeds, which sharpens comparisons between them.">
+            <input type="checkbox" checked={sharesSeeds} onChange={({ target }) => useRunning.setState({ sharesSeeds: target.checked })} />
+            Common random numbers
+          </label>
+        )}
+      </Section>
+      <Outputs model={model} spec={spec} path={[...path, "outputs"]} />
+      <Section title="About">
+        <div className="across">{fields("name", "label")}</div>
+        {fields("description", "stopWhen")}
+      </Section>
+    </aside>
+  );
+}
+
+function ValuesTried({ parameter, spec, path }: { parameter: ParameterSpec; spec: ExperimentSpec; path: Path }): ReactNode {
+  const { name, label = name, type, description } = parameter;
+  return (
+    <div className="beside">
+      <Row label={label} hint={description} isCompact>
+        {(id) => (
+          <TextBox
+            id={id}
+            value={valuesTried(spec, name).join(", ")}
+            placeholder={String(parameter.default ?? "")}
+            onChange={(text) => editAt(path, tryValues(spec, name, readValues(text, type)))}
+          />
+        )}
+      </Row>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
+import { builtIns } from "../../src/expression/functions.ts";
+import { attributesOf, stateOf } from "../editing/catalogue.ts";
+import { catalogue } from "../state/libraries.ts";
+import { documentOf } from "../state/store.ts";
+import { TextBox, type TextBoxProps } from "./text-box.tsx";
+
+const MOST_COMPLETIONS = 7;
+
+function namesInScope(): string[] {
+  const { parameters = [], components } = documentOf().model;
+  return [
+    ...parameters.map(({ name }) => name),
+    ...new Set(components.flatMap((component) => attributesOf(component, catalogue))),
+    ...components.flatMap((component) => stateOf(component, catalogue).map(({ path }) => path)),
+    "time()",
+    ...["if", ...builtIns.keys()].map((name) => `${name}(`),
+  ];
+}
+
+/** A text box that offers to complete the name at the caret. */
+export function FormulaBox({ onChange, ...rest }: TextBoxProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [offer, setOffer] = useState<{ names: string[]; start: number; end: number; chosen: number }>();
+
+  const type = (text: string): void => {
+    const end = input.current?.selectionStart ?? text.length;
+    const word = /(?<![\w.])[A-Za-z_][\w.]*$/.exec(text.slice(0, end))?.[0] ?? "";
+    const known = word ? namesInScope() : [];
+    const matching = known.filter((name) => `.${name.toLowerCase()}`.includes(`.${word.toLowerCase()}`));
+    const names = known.includes(word) ? [] : matching.slice(0, MOST_COMPLETIONS);
+    setOffer(names.length > 0 ? { names, start: end - word.length, end, chosen: 0 } : undefined);
+    onChange(text);
+  };
+  const accept = (name: string): void => {
+    if (!offer) return;
+    input.current?.setRangeText(name, offer.start, offer.end, "end");
+    input.current?.dispatchEvent(new Event("input", { bubbles: true }));
+    setOffer(undefined);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (!offer) return;
+    const { names, chosen } = offer;
+    const step = { ArrowDown: 1, ArrowUp: names.length - 1 }[event.key];
+    if (step !== undefined) setOffer({ ...offer, chosen: (chosen + step) % names.length });
+    else if (event.key === "Enter" || event.key === "Tab") accept(names[chosen]);
+    else if (event.key === "Escape") setOffer(undefined);
+    else return;
+    event.preventDefault();
+  };
+  return (
+    <div className="formula">
+      <TextBox {...rest} ref={input} className="code" onChange={type} onKeyDown={onKeyDown} onBlur={() => setOffer(undefined)} />
+      {offer && (
+        <div className="completions" role="listbox">
+          {offer.names.map((name, k) => (
+            <div
+              key={name}
+              role="option"
+              tabIndex={-1}
+              aria-selected={k === offer.chosen}
+              onMouseDown={(event) => {
+                event.preventDefault();
+                accept(name);
+              }}
+            >
+              {name}
+            </div>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+import { Network } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Statechart } from "../../src/document/types.ts";
+import { countOf } from "../../src/render/numbers.ts";
+import { shapeFor } from "../editing/catalogue.ts";
+import { getAt, listAt } from "../editing/data.ts";
+import { inWords, Refusal } from "../editing/names.ts";
+import { mayNameComponent } from "../editing/references.ts";
+import { numberIn, writeValue } from "../editing/values.ts";
+import { Button, Choice } from "../shell/controls.tsx";
+import { catalogue } from "../state/libraries.ts";
+import { documentOf, NOTHING, update } from "../state/store.ts";
+import { FormulaBox } from "./formula-box.tsx";
+import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
+import { TextBox } from "./text-box.tsx";
+
+type Control = (props: FieldProps, id: string) => ReactNode;
+
+function labelled(control: Control): (props: FieldProps) => ReactNode {
+  return (props) => (
+    <Row label={props.label} hint={props.form.description} path={props.path} isCompact={props.isCompact}>
+      {(id) => control(props, id)}
+    </Row>
+  );
+}
+
+function numberOrRefusal(text: string): number {
+  const number = numberIn(text);
+  if (number === undefined) throw new Refusal("Write a number, such as 2 or 0.5.");
+  return number;
+}
+
+export const NumberField = labelled(({ form, value, onChange }, id) => (
+  <TextBox
+    id={id}
+    inputMode="decimal"
+    value={writeValue(value)}
+    placeholder={writeValue(form.default)}
+    onChange={(text) => onChange(text.trim() ? numberOrRefusal(text) : undefined)}
+  />
+));
+
+/** Numbers in one box, so that a column from a spreadsheet can be pasted. */
+export const NumbersField = labelled(({ value, onChange }, id) => (
+  <TextBox
+    id={id}
+    value={listAt(value, []).join(", ")}
+    placeholder="1, 2, 3"
+    onChange={(text) => onChange(text.trim() ? text.split(/[\s,;]+/).filter(Boolean).map(numberOrRefusal) : undefined)}
+  />
+));
+
+export const TextField = labelled(({ form, value, path, isRequired, onChange }, id) => {
+  const box = {
+    id,
+    value: writeValue(value),
+    placeholder: writeValue(form.default),
+    onChange: (text: string) => onChange(text === "" && !isRequired ? undefined : text),
+  };
+  if (form.kind === "expressionString" || form.pattern?.includes("\\.") && form.kind !== "eventType") return <FormulaBox {...box} />;
+  if (path.at(-1) === "description") {
+    return <textarea id={id} value={box.value} onChange={({ target }) => box.onChange(target.value)} />;
+  }
+  if (!mayNameComponent(form)) return <TextBox {...box} />;
+  const shared = documentOf().model.components.filter(({ type }) => shapeFor(type, catalogue).shared);
+  return (
+    <>
+      <TextBox {...box} list={`${id} names`} />
+      <datalist id={`${id} names`}>
+        {shared.map((component) => (
+          <option key={component.id} value={component.id} />
+        ))}
+      </datalist>
+    </>
+  );
+});
+
+export const ChoiceField = labelled(({ form, value, isRequired, onChange }, id) => {
+  const choices = form.enum ?? [];
+  const none = isRequired || form.default !== undefined ? [] : [["", "None"] as const];
+  return (
+    <Choice
+      id={id}
+      value={writeValue(value ?? form.default)}
+      options={[...none, ...choices.map((choice) => [String(choice), inWords(String(choice))] as const)]}
+      onChange={(text) => onChange(choices.find((choice) => String(choice) === text))}
+    />
+  );
+});
+
+/** Several of some choices. */
+export function ChoicesField({ form, value, path, label, onChange }: FieldProps): ReactNode {
+  const chosen = listAt(value, []);
+  const toggle = (choice: unknown): void => {
+    const next = chosen.includes(choice) ? chosen.filter((other) => other !== choice) : [...chosen, choice];
+    onChange(next.length > 0 ? next : undefined);
+  };
+  return (
+    <fieldset className="chips" aria-label={label}>
+      {form.items?.enum?.map((choice) => (
+        <button key={String(choice)} type="button" aria-pressed={chosen.includes(choice)} onClick={() => toggle(choice)}>
+          {String(choice)}
+        </button>
+      ))}
+      <ProblemsAt path={path} deep />
+    </fieldset>
+  );
+}
+
+export function SwitchField({ form, value, path, label, isCompact, onChange }: FieldProps): ReactNode {
+  return (
+    <div className="row">
+      <label className="switch">
+        <input type="checkbox" checked={(value ?? form.default) === true} onChange={({ target }) => onChange(target.checked)} />
+        {label}
+      </label>
+      <ProblemsAt path={path} deep />
+      {!isCompact && <Hint>{form.description}</Hint>}
+    </div>
+  );
+}
+
+/** For what has no schema to build a form from. Text that is not JSON is taken as a string where one is allowed. */
+export const JsonField = labelled(({ form, value, onChange }, id) => {
+  const read = (text: string): unknown => {
+    try {
+      return text.trim() ? JSON.parse(text) : undefined;
+    } catch {
+      if (form.anyOf?.some(({ type }) => type === "string")) return text;
+      throw new Refusal('Write JSON, such as {"size": 2}.');
+    }
+  };
+  return <TextBox id={id} className="code" value={JSON.stringify(value) ?? ""} onChange={(text) => onChange(read(text))} />;
+});
+
+export function StatechartField({ value, path, label }: FieldProps): ReactNode {
+  const owner = String(getAt(documentOf(), [...path.slice(0, 3), "id"]));
+  const [states, transitions] = (["states", "transitions"] satisfies (keyof Statechart)[]).map((key) => listAt(value, [key]).length);
+  return (
+    <Row label={label} path={path}>
+      {() => (
+        <Button icon={Network} onClick={() => update({ chartOwner: owner, selection: NOTHING })}>
+          Edit {countOf(states, "state")} and {countOf(transitions, "transition")}
+        </Button>
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,97 @@
+/** The standard's values: a number, a parameter, a formula or a distribution, and sometimes a text or a truth. */
+import { SlidersHorizontal } from "lucide-react";
+import type { ReactNode } from "react";
+import { isObject } from "../../src/document/json.ts";
+import type { DistributionSpec } from "../../src/document/types.ts";
+import { branchesOf, type Form, standardForm, tagOf } from "../editing/form.ts";
+import { inWords } from "../editing/names.ts";
+import { makeParameter } from "../editing/parameters.ts";
+import { starterFor } from "../editing/starters.ts";
+import { readValue, writeValue } from "../editing/values.ts";
+import { Choice, IconButton } from "../shell/controls.tsx";
+import { documentOf, edit, notify } from "../state/store.ts";
+import { DistributionPreview } from "./distribution-preview.tsx";
+import { FormulaBox } from "./formula-box.tsx";
+import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
+import { TextBox } from "./text-box.tsx";
+
+const FAMILIES = new Map(branchesOf(standardForm("distribution")).map((form) => [String(tagOf(form)?.[1]), form]));
+const LITERALS = new Map<string, [label: string, starter: unknown]>([
+  ["formula", ["Number or formula", 1]],
+  ["string", ["Text", ""]],
+  ["boolean", ["True or false", true]],
+]);
+
+/** One box for a number, a parameter or a formula. */
+export function ScalarField(props: FieldProps): ReactNode {
+  const { form, label, path, isCompact } = props;
+  return (
+    <Row label={label} hint={form.description} path={path} isCompact={isCompact}>
+      {(id) => <ScalarBox id={id} {...props} />}
+    </Row>
+  );
+}
+
+function ScalarBox({ id, form, value, path, label, onChange }: FieldProps & { id: string }): ReactNode {
+  const number = value ?? form.default;
+  const promote = (): void => {
+    if (!edit((document) => makeParameter(document, path, number as number))) return;
+    const name = documentOf().model.parameters?.at(-1)?.name;
+    notify(`${name} is now a parameter. It has a slider under Watch, and can be swept under Experiment.`);
+  };
+  return (
+    <div className="joined">
+      <FormulaBox
+        id={id}
+        value={writeValue(value)}
+        placeholder={writeValue(form.default)}
+        onChange={(text) => onChange(readValue(text, documentOf().model.parameters))}
+      />
+      {typeof number === "number" && <IconButton icon={SlidersHorizontal} label={`Make ${label.toLowerCase()} a parameter`} onClick={promote} />}
+    </div>
+  );
+}
+
+/** `fields` draws the arguments of a distribution. */
+export function ValueField({ fields, ...props }: FieldProps & { fields(family: Form): ReactNode }): ReactNode {
+  const { form, value, path, label, isRequired, isCompact, onChange } = props;
+  const dist = isObject(value) && typeof value.dist === "string" ? value.dist : undefined;
+  const kind = dist ?? (typeof value === "string" || typeof value === "boolean" ? typeof value : "formula");
+  const family = FAMILIES.get(kind);
+  const literals = [...LITERALS].slice(0, { value: 3, numericValue: 1 }[form.kind as string] ?? 0);
+  const choose = (chosen: string): void => {
+    const next = FAMILIES.get(chosen);
+    onChange(next ? starterFor(next) : chosen === "formula" && !isRequired ? undefined : LITERALS.get(chosen)?.[1]);
+  };
+  return (
+    <Row label={label} isCompact>
+      {(id) => (
+        <>
+          <Choice
+            className="kind"
+            aria-label={`Kind of ${label.toLowerCase()}`}
+            title={family?.description}
+            value={kind}
+            options={[
+              ...literals.map(([key, [words]]) => [key, words] as const),
+              ...[...FAMILIES.keys()].map((name) => [name, inWords(name)] as const),
+            ]}
+            onChange={choose}
+          />
+          {kind === "formula" && <ScalarBox id={id} {...props} />}
+          {kind === "string" && <TextBox id={id} value={String(value)} onChange={onChange} />}
+          {kind === "boolean" && <Choice id={id} value={String(value)} options={["true", "false"]} onChange={(text) => onChange(text === "true")} />}
+          {family ? (
+            <fieldset className="distribution" aria-label={label}>
+              <div className="across">{fields(family)}</div>
+              <DistributionPreview spec={value as DistributionSpec} />
+            </fieldset>
+          ) : (
+            <ProblemsAt path={path} deep />
+          )}
+          {!isCompact && <Hint>{form.description}</Hint>}
+        </>
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,41 @@
+import { type DragEvent, type ReactNode, useEffect } from "react";
+import { pageColours } from "../../src/render/page/style.ts";
+import { ExperimentTab } from "../experiment/experiment-tab.tsx";
+import { openUpload } from "../state/files.ts";
+import { complain, isUnsaved, useStudio } from "../state/store.ts";
+import { WatchTab } from "../watch/watch-tab.tsx";
+import { Gallery } from "./gallery.tsx";
+import { Guard } from "./guard.tsx";
+import { Header } from "./header.tsx";
+import { Notice, OutsideChange } from "./messages.tsx";
+import { ModelTab } from "./model-tab.tsx";
+import { usePalette } from "./theme.ts";
+
+const TABS = { gallery: Gallery, model: ModelTab, watch: WatchTab, experiment: ExperimentTab };
+
+function onDrop(event: DragEvent): void {
+  event.preventDefault();
+  const [file] = event.dataTransfer.files;
+  if (file) openUpload(file).catch(complain);
+}
+
+export function App(): ReactNode {
+  const Tab = TABS[useStudio((state) => state.tab)];
+  const opening = useStudio((state) => state.opening);
+  const title = useStudio((state) => state.origin && `${isUnsaved(state) ? "• " : ""}${state.origin.name} – `);
+  useEffect(() => {
+    document.title = `${title ?? ""}OSDL Studio`;
+  }, [title]);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the Open button does the same
+    <div className="app" onDragOver={(event) => event.preventDefault()} onDrop={onDrop}>
+      <style>{pageColours(usePalette())}</style>
+      <Header />
+      <OutsideChange />
+      <Guard>
+        <Tab key={opening} />
+      </Guard>
+      <Notice />
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import type { Problem } from "../../src/document/problems.ts";
+import { wordsOf } from "../state/problems.ts";
+
+type ButtonProps = ComponentProps<"button"> & { icon?: LucideIcon; primary?: boolean; quiet?: boolean };
+
+export function Button({ icon: Icon, primary, quiet, children, ...rest }: ButtonProps): ReactNode {
+  return (
+    <button type="button" className={`button${primary ? " primary" : ""}${quiet ? " quiet" : ""}`} {...rest}>
+      {Icon && <Icon size={15} aria-hidden />}
+      {children}
+    </button>
+  );
+}
+
+type IconButtonProps = ComponentProps<"button"> & { icon: LucideIcon; label: string; keys?: string };
+
+export function IconButton({ icon: Icon, label, keys, ...rest }: IconButtonProps): ReactNode {
+  return (
+    <button type="button" className="button quiet icon" aria-label={label} title={keys ? `${label} (${keys})` : label} {...rest}>
+      <Icon size={16} aria-hidden />
+    </button>
+  );
+}
+
+/** Text in which `backticks` mark code. */
+export function Prose({ children }: { children: string }): ReactNode {
+  return children.split("`").map((part, k) => (k % 2 ? <code key={k}>{part}</code> : part));
+}
+
+export function ProblemNotes({ problems }: { problems: readonly Problem[] }): ReactNode {
+  return problems.map((problem, k) => (
+    <p key={k} className={`note ${problem.severity}`}>
+      <Prose>{wordsOf(problem)}</Prose>
+    </p>
+  ));
+}
+
+export function Section({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <section className="section" aria-label={title}>
+      <header>
+        <h3>{title}</h3>
+        {action}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+type ChoiceProps = Omit<ComponentProps<"select">, "onChange"> & {
+  value: string;
+  options: readonly (string | readonly [value: string, label: string])[];
+  onChange(value: string): void;
+};
+
+/** A value that is not among the options is still shown, rather than passed off as the first. */
+export function Choice({ value, options, onChange, ...rest }: ChoiceProps): ReactNode {
+  const labels = new Map(options.map((option) => (typeof option === "string" ? [option, option] : option)));
+  if (!labels.has(value)) labels.set(value, value);
+  return (
+    <select value={value} onChange={({ target }) => onChange(target.value)} {...rest}>
+      {[...labels].map(([option, label]) => (
+        <option key={option} value={option}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}

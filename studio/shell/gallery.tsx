@@ -1,0 +1,77 @@
+import { FileText, FolderOpen, Plus } from "lucide-react";
+import { type ReactNode, use } from "react";
+import type { OsdlDocument } from "../../src/document/types.ts";
+import { padded } from "../../src/render/diagram/geometry.ts";
+import { modelGraph } from "../../src/render/diagram/graph.ts";
+import { layOut } from "../../src/render/diagram/layout.ts";
+import { drawScene } from "../../src/render/diagram/scene.ts";
+import { markup } from "../../src/render/markup.ts";
+import { Drawn } from "../canvas/marks.tsx";
+import { chooseFile, openBlank, openServed, openText } from "../state/files.ts";
+import { definitions } from "../state/libraries.ts";
+import { complain } from "../state/store.ts";
+import { session } from "../workers/session.ts";
+import { Button } from "./controls.tsx";
+
+const TEXTS = import.meta.glob<string>("../../examples/*.osdl.json", { query: "?raw", import: "default", eager: true });
+
+interface Example {
+  name: string;
+  text: string;
+  model: OsdlDocument["model"];
+  kinds: string[];
+  viewBox: string;
+  picture: string;
+}
+
+async function exampleOf([path, text]: [string, string]): Promise<Example> {
+  const { model, views = [] }: OsdlDocument = JSON.parse(text);
+  const graph = modelGraph(model, definitions);
+  const { box, content } = drawScene(graph, await layOut(graph, views));
+  const { x, y, width, height } = padded(box, Math.max((520 - box.width) / 2, 12));
+  const used = definitions.filter(({ library }) => model.components.some(({ type }) => type.startsWith(`${library.namespace}.`)));
+  const kinds = used.map(({ library }) => library.name);
+  return { name: path.replace(/.*\//, ""), text, model, kinds, viewBox: `${x} ${y} ${width} ${height}`, picture: String(markup`${content}`) };
+}
+
+let examples: Promise<Example[]> | undefined;
+
+export function Gallery(): ReactNode {
+  examples ??= Promise.all(Object.entries(TEXTS).map(exampleOf));
+  const { file } = use(session);
+  const simplestFirst = use(examples).toSorted((a, b) => a.kinds.length - b.kinds.length || a.text.length - b.text.length);
+  return (
+    <main className="gallery scrolling">
+      <div>
+        <h2>Draw a model, watch it run, get an answer</h2>
+        <p>Queues, stocks and flows, and agents, on one clock. Everything runs on this machine.</p>
+        <div className="actions">
+          <Button primary icon={Plus} onClick={openBlank}>
+            New model
+          </Button>
+          <Button icon={FolderOpen} onClick={chooseFile}>
+            Open an OSDL or XMILE file
+          </Button>
+          {file && (
+            <Button icon={FileText} onClick={() => openServed().catch(complain)}>
+              Open {file.name}
+            </Button>
+          )}
+        </div>
+        <h3>Examples</h3>
+        <div className="examples">
+          {simplestFirst.map(({ name, text, model, kinds, viewBox, picture }) => (
+            <button key={name} type="button" onClick={() => openText(name, text).catch(complain)}>
+              <svg className="osdl" viewBox={viewBox} aria-hidden>
+                <Drawn svg={picture} />
+              </svg>
+              <b>{model.label ?? model.name}</b>
+              <span>{model.description}</span>
+              <small>{kinds.join(" · ")}</small>
+            </button>
+          ))}
+        </div>
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,64 @@
+import { Download, FolderOpen, Moon, Play, Redo2, Sun, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { NO_VERSION } from "../../src/cli/studio/protocol.ts";
+import { dark } from "../../src/render/theme.ts";
+import { inWords } from "../editing/names.ts";
+import { runExperiment } from "../experiment/running.ts";
+import { travel } from "../state/commands.ts";
+import { chooseFile, downloadDocument, save } from "../state/files.ts";
+import { complain, documentOf, isUnsaved, update, useStudio } from "../state/store.ts";
+import { Button, IconButton } from "./controls.tsx";
+import { switchTheme, usePalette } from "./theme.ts";
+
+export function Header(): ReactNode {
+  const origin = useStudio((state) => state.origin);
+  const tab = useStudio((state) => state.tab);
+  const canUndo = useStudio(({ history }) => history.past.length > 0);
+  const canRedo = useStudio(({ history }) => history.future.length > 0);
+  const name = useStudio((state) => documentOf(state).model.label ?? documentOf(state).model.name);
+  const unsaved = useStudio(isUnsaved);
+  const isDark = usePalette() === dark;
+  const isServed = origin?.version !== undefined;
+  const status = unsaved ? "Unsaved changes" : isServed && origin.version !== NO_VERSION && "Saved";
+  return (
+    <header className="header">
+      <div className="identity">
+        <button type="button" className="logo" aria-label="Gallery" title="Gallery" onClick={() => update({ tab: "gallery" })} />
+        <div>
+          <h1>{origin ? name : "OSDL Studio"}</h1>
+          {origin && <small role="status">{[origin.name, status].filter(Boolean).join(" · ")}</small>}
+        </div>
+      </div>
+      <nav className="tabs">
+        {origin &&
+          (["model", "watch", "experiment"] as const).map((other) => (
+            <button key={other} type="button" aria-current={other === tab} onClick={() => update({ tab: other, chartOwner: undefined })}>
+              {inWords(other)}
+            </button>
+          ))}
+      </nav>
+      <div className="actions">
+        {origin && (
+          <>
+            <IconButton icon={Undo2} label="Undo" keys="Ctrl+Z" disabled={!canUndo} onClick={() => travel("undo")} />
+            <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" disabled={!canRedo} onClick={() => travel("redo")} />
+            <hr />
+            <IconButton icon={FolderOpen} label="Open a file" onClick={chooseFile} />
+          </>
+        )}
+        {isServed && <IconButton icon={Download} label="Download a copy" onClick={downloadDocument} />}
+        <IconButton icon={isDark ? Sun : Moon} label={isDark ? "Light theme" : "Dark theme"} onClick={switchTheme} />
+        {origin && (
+          <>
+            <Button title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`} onClick={() => save().catch(complain)}>
+              Save
+            </Button>
+            <Button primary icon={Play} title="Run the experiment (Ctrl+Enter)" onClick={runExperiment}>
+              Run
+            </Button>
+          </>
+        )}
+      </div>
+    </header>
+  );
+}

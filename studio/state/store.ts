@@ -1,0 +1,132 @@
+/** The studio's state, and the one way in which its document changes. */
+import { create } from "zustand";
+import type { Path, Problem } from "../../src/document/problems.ts";
+import type { ExperimentSpec, OsdlDocument } from "../../src/document/types.ts";
+import { messageOf } from "../../src/runner/request.ts";
+import { setAt } from "../editing/data.ts";
+import { Draft } from "../editing/draft.ts";
+import { begin, type History, record } from "../editing/history.ts";
+import { Refusal } from "../editing/names.ts";
+import { followSuggestions } from "../editing/outputs.ts";
+import { blankDocument } from "../editing/starters.ts";
+import type { Centres } from "../editing/views.ts";
+import { catalogue } from "./libraries.ts";
+
+export type Tab = "gallery" | "model" | "watch" | "experiment";
+
+/** Where the document came from. */
+export interface Origin {
+  name: string;
+  /** The text as it was opened or last saved. */
+  text: string;
+  /** The version of the server's file that this is based on. Absent for a document that is saved by downloading. */
+  version?: string;
+}
+
+/** Shapes by id, and the lines between them by index: components and connections, or states and transitions. */
+export interface Selection {
+  shapes: readonly string[];
+  line?: number;
+}
+
+export const NOTHING: Selection = { shapes: [] };
+
+export interface StudioState {
+  history: History<Draft>;
+  /** Absent until something has been opened. */
+  origin?: Origin;
+  /** Counts the documents opened, so that what belongs to one is not shown with the next. */
+  opening: number;
+  /** The server's file, once it differs from what unsaved work is based on. */
+  outsideChange?: { text: string; version: string };
+  problems: readonly Problem[];
+  /** Where the components that no view places are drawn, until one is moved. */
+  provisional: Centres;
+  tab: Tab;
+  showsJson: boolean;
+  /** The component whose statechart has taken over the canvas. */
+  chartOwner?: string;
+  selection: Selection;
+  viewIndex: number;
+  experimentIndex: number;
+  notice?: { text: string; isError: boolean };
+}
+
+export function freshState(draft: Draft): Omit<StudioState, "opening" | "tab"> {
+  const absent = { outsideChange: undefined, chartOwner: undefined, notice: undefined };
+  const view = { provisional: new Map(), showsJson: draft.isUnreadable, selection: NOTHING, viewIndex: 0 };
+  return { ...absent, ...view, history: begin(draft), problems: [], experimentIndex: 0 };
+}
+
+export const useStudio = create<StudioState>(() => ({ ...freshState(Draft.of(blankDocument())), opening: 0, tab: "gallery" }));
+export const { getState: studio, setState: update } = useStudio;
+
+export function documentOf({ history }: StudioState = studio()): OsdlDocument {
+  return history.present.document;
+}
+
+/** The chosen item of a list that may have shrunk since. */
+function within(index: number, list: readonly unknown[] = []): number {
+  return Math.max(Math.min(index, list.length - 1), 0);
+}
+
+export function viewIndexOf(state = studio()): number {
+  return within(state.viewIndex, documentOf(state).views);
+}
+
+export function experimentIndexOf(state = studio()): number {
+  return within(state.experimentIndex, documentOf(state).experiments);
+}
+
+export function experimentOf(state = studio()): ExperimentSpec | undefined {
+  return documentOf(state).experiments?.[experimentIndexOf(state)];
+}
+
+export function isUnsaved({ history, origin } = studio()): boolean {
+  return origin !== undefined && history.present.text !== origin.text;
+}
+
+export function notify(text: string): void {
+  update({ notice: { text, isError: false } });
+}
+
+export function complain(error: unknown): void {
+  update({ notice: { text: messageOf(error), isError: true } });
+}
+
+/** Applies an edit, or says why it is refused. Edits that share a `gesture` are undone together. */
+export function edit(change: (document: OsdlDocument) => OsdlDocument, gesture?: string): boolean {
+  const { history } = studio();
+  const { document, isUnreadable } = history.present;
+  try {
+    if (isUnreadable) throw new Refusal("The JSON cannot be read. Put it right, or undo, before editing here.");
+    const changed = followSuggestions(document, change(document), catalogue);
+    update({ history: record(history, history.present.withDocument(changed), gesture) });
+    return true;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    complain(error);
+    return false;
+  }
+}
+
+export function editAt(path: Path, value: unknown): void {
+  edit((document) => setAt(document, path, value), typing());
+}
+
+export function editText(text: string): void {
+  const { history } = studio();
+  update({ history: record(history, history.present.withText(text), typing()) });
+}
+
+const TYPING_PAUSE = 1000;
+let spell = { field: null as Element | null, lastKey: 0, count: 0 };
+
+/** Names the present spell of typing, which a pause or a move to another field ends. */
+export function typing(): string | undefined {
+  const field = window.document.activeElement;
+  if (!field?.matches("input:not([type=checkbox]), textarea, [contenteditable]")) return undefined;
+  const continues = field === spell.field && performance.now() - spell.lastKey < TYPING_PAUSE;
+  spell = { field, lastKey: performance.now(), count: spell.count + (continues ? 0 : 1) };
+  return `typing ${spell.count}`;
+}

@@ -1,0 +1,58 @@
+/** Keeps the problems, and the places of components that no view has, in step with the document. */
+import { boundsOf } from "../../src/render/diagram/geometry.ts";
+import { type Centres, centresIn, unplacedIn } from "../editing/views.ts";
+import { startEngine } from "../workers/start.ts";
+import { complain, documentOf, studio, update, useStudio, viewIndexOf } from "./store.ts";
+
+const CHECK_DELAY = 120;
+const BELOW_VIEW = 120;
+
+const worker = startEngine();
+/** For work that is soon done. A run gets a worker of its own, which can be stopped. */
+export const { engine } = worker;
+
+export function startUpkeep(): void {
+  worker.lost.catch(complain);
+  const check = latestOnly(CHECK_DELAY, async () => update({ problems: await engine.check(studio().history.present.text) }));
+  const arrange = latestOnly(0, placeProvisionally);
+  useStudio.subscribe((state, previous) => {
+    if (state.history.present === previous.history.present) return;
+    check();
+    arrange();
+  });
+}
+
+/** Does a job a little after it is last asked for, and never twice at once. */
+function latestOnly(delay: number, job: () => Promise<void>): () => void {
+  let timer: number | undefined;
+  let isWaiting = false;
+  let running = Promise.resolve();
+  const begin = (): void => {
+    if (isWaiting) return;
+    isWaiting = true;
+    running = running.then(() => {
+      isWaiting = false;
+      return job().catch(complain);
+    });
+  };
+  return () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(begin, delay);
+  };
+}
+
+async function placeProvisionally(): Promise<void> {
+  const { provisional, opening } = studio();
+  const document = documentOf();
+  const unplaced = unplacedIn(document);
+  if (unplaced.every((id) => provisional.has(id))) return;
+  const centres = await engine.arrange(document.model, new Set(unplaced));
+  if (studio().opening === opening) update({ provisional: below(centresIn(document.views?.[viewIndexOf()]), centres) });
+}
+
+function below(placed: Centres, centres: Centres): Centres {
+  if (placed.size === 0) return centres;
+  const [above, own] = [placed, centres].map((points) => boundsOf([...points.values()]));
+  const [dx, dy] = [above.x - own.x, above.y + above.height + BELOW_VIEW - own.y];
+  return new Map([...centres].map(([id, { x, y }]) => [id, { x: x + dx, y: y + dy }]));
+}

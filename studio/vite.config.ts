@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig, type Plugin } from "vite";
+
+const here = import.meta.dirname;
+/** The folders of the packages in the page and in its workers, which are bundled apart. */
+const packages = new Set([join(here, "../node_modules/@fontsource-variable/inter")]);
+
+const notePackages = (): Plugin => ({
+  name: "note-packages",
+  renderChunk(_code, { moduleIds }) {
+    for (const id of moduleIds) {
+      const folder = /^[^\0].*node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0];
+      if (folder) packages.add(folder);
+    }
+  },
+});
+
+const notices: Plugin = {
+  name: "notices",
+  generateBundle() {
+    const texts = [...packages].map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+      const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+      if (files.length === 0) this.error(`${name} has no licence file to carry`);
+      return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
+    });
+    const source = ["The studio's built files include these packages.", ...new Set(texts.sort())].join(`\n\n${"-".repeat(80)}\n`);
+    this.emitFile({ type: "asset", fileName: "NOTICES.txt", source });
+  },
+};
+
+export default defineConfig({
+  base: "./",
+  logLevel: "warn",
+  plugins: [notePackages(), notices],
+  worker: { format: "es", plugins: () => [notePackages()] },
+  build: {
+    outDir: "../dist/studio",
+    emptyOutDir: true,
+    target: "es2023",
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    modulePreload: false,
+    rolldownOptions: {
+      // osdl.js is what a library from --library gets when it imports "osdl".
+      input: { studio: join(here, "index.html"), osdl: join(here, "../src/index.ts") },
+      preserveEntrySignatures: "allow-extension",
+      output: { entryFileNames: ({ name }) => (name === "osdl" ? "osdl.js" : "assets/[name]-[hash].js") },
+    },
+  },
+});

@@ -1,0 +1,60 @@
+import { type ReactNode, useEffect, useMemo } from "react";
+import { useStore } from "zustand";
+import type { ExperimentSpec, ModelSpec } from "../../src/document/types.ts";
+import { lineChart } from "../../src/render/charts/lines.ts";
+import { markup } from "../../src/render/markup.ts";
+import { light } from "../../src/render/theme.ts";
+import { Drawn } from "../canvas/marks.tsx";
+import { marksFor, stateOf } from "../editing/catalogue.ts";
+import { suggestedOutputs } from "../editing/outputs.ts";
+import { Hint } from "../forms/row.tsx";
+import { Section } from "../shell/controls.tsx";
+import { catalogue } from "../state/libraries.ts";
+import { documentOf, useStudio } from "../state/store.ts";
+import type { Player } from "./player.ts";
+
+const MOST_CHARTS = 4;
+const SIZE = { width: 328, height: 150 };
+
+/** The paths of each chart, by its title: the state of what is selected, or else what the experiment records. */
+function chartsFor({ components }: ModelSpec, spec: ExperimentSpec, selected: readonly string[]): Map<string, string[]> {
+  const outputs = spec.outputs?.length ? spec.outputs : suggestedOutputs(components, spec.duration, catalogue);
+  const series = outputs.filter(({ records }) => records.some(({ type }) => type === "timeseries"));
+  const state = components.flatMap((component) => {
+    const { perEntityState = [] } = marksFor(component.type, catalogue);
+    const own = stateOf(component, catalogue).filter(({ isNumeric }) => isNumeric);
+    return own.map(({ path, family }) => ({ path, owner: component.id, title: `${component.id}.${family}`, isLevel: !perEntityState.includes(family) }));
+  });
+  const byPath = new Map(state.map((variable) => [variable.path, variable]));
+  const recorded = [...new Set([...series, ...outputs])].flatMap(({ path }) => byPath.get(path) ?? []).filter(({ isLevel }) => isLevel);
+  const chosen = state.filter(({ owner }) => selected.includes(owner));
+  const titles = [...new Set((chosen.length > 0 ? chosen : recorded).map(({ title }) => title))].slice(0, MOST_CHARTS);
+  const pathsOf = (title: string): string[] => state.filter((variable) => variable.title === title).map(({ path }) => path);
+  return new Map(titles.map((title) => [title, pathsOf(title).slice(0, light.tones.length)]));
+}
+
+export function LiveCharts({ player }: { player: Player }): ReactNode {
+  const model = useStudio((state) => documentOf(state).model);
+  const selected = useStudio((state) => state.selection.shapes);
+  const charts = useMemo(() => chartsFor(model, player.spec, selected), [model, player, selected]);
+  useEffect(() => player.chart([...charts.values()].flat()), [player, charts]);
+  const series = useStore(player.store, ({ frame }) => (frame?.time ? frame.series : undefined));
+  return (
+    <Section title="Charts">
+      <Hint>{series ? "Select a component to chart its state." : "Press Play, or move a slider, and the charts appear here."}</Hint>
+      {series &&
+        [...charts].map(([title, paths]) => {
+          const lines = paths.map((path) => ({ label: path.slice(title.length + 1), points: series.get(path) ?? [] }));
+          const { box, content } = lineChart({ title, xLabel: model.time?.unit ?? "ticks", lines, ...SIZE });
+          return (
+            <figure key={title} className="chart">
+              <figcaption className="code">{title}</figcaption>
+              <svg className="osdl" role="img" aria-label={title} viewBox={`0 0 ${box.width} ${box.height}`}>
+                <Drawn svg={String(markup`${content}`)} />
+              </svg>
+            </figure>
+          );
+        })}
+    </Section>
+  );
+}

@@ -1,0 +1,29 @@
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Scene } from "../../src/render/diagram/scene.ts";
+import { markup } from "../../src/render/markup.ts";
+import { through } from "../../src/render/picture.ts";
+import type { Player } from "./player.ts";
+
+const LEG_MILLISECONDS = 320;
+const MOST_IN_FLIGHT = 80;
+
+/** A dot runs along a connection for each entity that takes it. A move takes no simulated time, so the dot trails it. */
+export function MovingEntities({ player, scene }: { player: Player; scene: Scene }): ReactNode {
+  const layer = useRef<SVGGElement>(null);
+  useEffect(() => {
+    const routes = new Map(scene.lines.filter(({ edge }) => edge.kind === "entity").map(({ edge, route }) => [`${edge.from} ${edge.to}`, route]));
+    return player.store.subscribe(({ frame }, previous) => {
+      if (!frame || frame === previous.frame) return;
+      for (const { from, to, leg } of frame.moves) {
+        const route = routes.get(`${from} ${to}`);
+        if (!route || !layer.current || layer.current.childElementCount >= MOST_IN_FLIGHT) continue;
+        const dot = layer.current.appendChild(document.createElementNS("http://www.w3.org/2000/svg", "circle"));
+        dot.setAttribute("r", "5");
+        dot.style.offsetPath = `path("${markup`${through(route)}`}")`;
+        const timing = { duration: LEG_MILLISECONDS, delay: leg * LEG_MILLISECONDS };
+        dot.animate({ offsetDistance: ["0%", "100%"], opacity: [1, 1] }, timing).onfinish = () => dot.remove();
+      }
+    });
+  }, [player, scene]);
+  return <g ref={layer} className="entities" />;
+}

@@ -1,0 +1,141 @@
+/** Asks a playback for one frame after another, never more than one at a time, so the page sets the pace. */
+import { type Remote, releaseProxy } from "comlink";
+import { createStore } from "zustand";
+import type { ExperimentSpec, OsdlDocument, Scalar } from "../../src/document/types.ts";
+import { messageOf } from "../../src/runner/request.ts";
+import { type EngineWorker, startEngine } from "../workers/start.ts";
+import { type Frame, type LogEntry, MOST_LOGGED, type Playback } from "./playback.ts";
+
+export interface PlayerState {
+  isPlaying: boolean;
+  /** Units of simulated time in a second. */
+  speed: number;
+  replication: number;
+  /** What the sliders have been moved to. */
+  parameters: Readonly<Record<string, Scalar>>;
+  filter: string;
+  frame?: Frame;
+  log: readonly LogEntry[];
+  failure?: string;
+}
+
+const FRAME_MILLISECONDS = 30;
+/** After a longer gap, as when the tab was hidden, play goes on from where it was. */
+const LONGEST_FRAME_SECONDS = 0.25;
+
+export class Player {
+  readonly store;
+  private worker: EngineWorker | undefined;
+  private playback: Remote<Playback> | undefined;
+  private mustRestart = true;
+  /** A time to get to at once, whether or not it is playing. */
+  private goal: { through: number | "next"; isRush: boolean } | undefined = { through: 0, isRush: false };
+  private charted: readonly string[] = [];
+  private isAwake = false;
+
+  constructor(
+    private readonly document: OsdlDocument,
+    readonly spec: ExperimentSpec,
+    speed: number,
+  ) {
+    this.store = createStore<PlayerState>(() => ({ isPlaying: false, speed, replication: 1, parameters: {}, filter: "", log: [] }));
+  }
+
+  /** Returns the function that ends it. */
+  start(): () => void {
+    const worker = startEngine();
+    this.worker = worker;
+    worker.lost.catch((error) => this.fail(error));
+    this.wake();
+    return worker.stop;
+  }
+
+  togglePlay(): void {
+    const { isPlaying, frame } = this.store.getState();
+    const isRushing = this.goal?.isRush === true;
+    if (isRushing) this.goal = undefined;
+    if (frame?.ending) this.restart();
+    this.store.setState({ isPlaying: !isPlaying });
+    this.wake();
+  }
+
+  step(): void {
+    this.store.setState({ isPlaying: false });
+    this.go("next", false);
+  }
+
+  finish(): void {
+    this.store.setState({ isPlaying: true });
+    this.go(this.spec.duration, true);
+  }
+
+  restart(): void {
+    this.mustRestart = true;
+    this.go(0, false);
+  }
+
+  /** Runs again with other settings: to the present time, or to the end if it has not begun. */
+  rerun(settings: Partial<Pick<PlayerState, "parameters" | "replication">>): void {
+    const { frame } = this.store.getState();
+    const reached = this.goal?.isRush ? this.goal.through : frame?.ending ? 0 : frame?.time;
+    this.store.setState(settings);
+    this.mustRestart = true;
+    this.go(reached || this.spec.duration, true);
+  }
+
+  chart(paths: readonly string[]): void {
+    this.charted = paths;
+    const { through = this.store.getState().frame?.time ?? 0, isRush = false } = this.goal ?? {};
+    this.go(through, isRush);
+  }
+
+  private go(through: number | "next", isRush: boolean): void {
+    this.goal = { through, isRush };
+    this.wake();
+  }
+
+  private wake(): void {
+    if (this.isAwake || !this.worker) return;
+    this.isAwake = true;
+    this.play(this.worker).catch((error) => this.fail(error));
+  }
+
+  private async play({ engine }: EngineWorker): Promise<void> {
+    const { store } = this;
+    let last = performance.now();
+    while (this.goal || store.getState().isPlaying) {
+      const isFresh = this.mustRestart;
+      if (isFresh) {
+        const { parameters, replication } = store.getState();
+        this.mustRestart = false;
+        this.playback?.[releaseProxy]();
+        this.playback = undefined;
+        this.playback = await engine.watch({ document: this.document, name: this.spec.name, overrides: { parameters } }, replication);
+      }
+      const { frame: before, speed, filter } = store.getState();
+      const now = performance.now();
+      const seconds = Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
+      const { goal, charted } = this;
+      const order = goal ?? { through: (isFresh ? 0 : (before?.time ?? 0)) + speed * seconds, isRush: false };
+      last = now;
+      const frame = await (this.playback as Remote<Playback>).advance({ ...order, filter, charted });
+      if (this.goal === goal && (frame.hasCaughtUp || !order.isRush)) this.goal = undefined;
+      store.setState(({ log, isPlaying }) => ({
+        frame,
+        failure: undefined,
+        isPlaying: isPlaying && (this.mustRestart || !frame.ending),
+        log: isFresh || frame.events.length > 0 ? [...(isFresh ? [] : log), ...frame.events].slice(-MOST_LOGGED) : log,
+      }));
+      do await new Promise(requestAnimationFrame);
+      while (!this.goal && performance.now() - now < FRAME_MILLISECONDS);
+    }
+    this.isAwake = false;
+  }
+
+  private fail(error: unknown): void {
+    this.isAwake = false;
+    this.mustRestart = true;
+    this.goal = undefined;
+    this.store.setState({ isPlaying: false, failure: messageOf(error) });
+  }
+}

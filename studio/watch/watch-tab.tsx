@@ -1,0 +1,70 @@
+import { type ReactNode, useEffect, useMemo } from "react";
+import { useStore } from "zustand";
+import type { ExperimentSpec } from "../../src/document/types.ts";
+import { useModelDrawing } from "../canvas/model-drawing.ts";
+import { ViewChoice } from "../canvas/model-canvas.tsx";
+import { Surface } from "../canvas/surface.tsx";
+import { Unready } from "../experiment/experiment-tab.tsx";
+import { Prose } from "../shell/controls.tsx";
+import { isError } from "../state/problems.ts";
+import { documentOf, experimentOf, useStudio } from "../state/store.ts";
+import { LiveCharts } from "./charts.tsx";
+import { EventLog } from "./event-log.tsx";
+import { MovingEntities } from "./moving-entities.tsx";
+import { Player } from "./player.ts";
+import { Readings } from "./readings.tsx";
+import { Sliders } from "./sliders.tsx";
+import { speedsFor, Transport } from "./transport.tsx";
+
+/** How long a whole run takes at the first speed. Entities need time to be seen; a curve does not. */
+const SECONDS = { withEntities: 300, otherwise: 15 };
+
+export function WatchTab(): ReactNode {
+  const spec = useStudio(experimentOf);
+  const hasErrors = useStudio((state) => state.problems.some(isError));
+  return <main>{spec && !hasErrors ? <Watching spec={spec} /> : <Unready />}</main>;
+}
+
+function Watching({ spec }: { spec: ExperimentSpec }): ReactNode {
+  const document = useStudio(documentOf);
+  const { scene, drawing } = useModelDrawing();
+  const hasEntities = scene.lines.some(({ edge }) => edge.kind === "entity");
+  const player = useMemo(() => {
+    const wanted = spec.duration / (hasEntities ? SECONDS.withEntities : SECONDS.otherwise);
+    return new Player(document, spec, speedsFor(spec.duration).findLast((speed) => speed <= wanted) ?? wanted);
+  }, [document, spec, hasEntities]);
+  useEffect(() => player.start(), [player]);
+  return (
+    <>
+      <div className="column">
+        <Transport player={player} />
+        <Trouble player={player} />
+        <div className="stage">
+          <Surface label="The model, running" drawing={drawing}>
+            <Readings player={player} scene={scene} />
+            <MovingEntities player={player} scene={scene} />
+          </Surface>
+          <ViewChoice />
+        </div>
+        <EventLog player={player} />
+      </div>
+      <aside className="live panel scrolling" aria-label="Charts and parameters">
+        <Sliders player={player} />
+        <LiveCharts player={player} />
+      </aside>
+    </>
+  );
+}
+
+function Trouble({ player }: { player: Player }): ReactNode {
+  const message = useStore(player.store, ({ failure, frame }) => failure ?? frame?.ending?.diagnostics.at(-1)?.message);
+  return (
+    message && (
+      <div className="banner" role="alert">
+        <p>
+          <Prose>{message}</Prose>
+        </p>
+      </div>
+    )
+  );
+}
