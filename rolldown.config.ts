@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
 import manifest from "./package.json" with { type: "json" };
@@ -9,8 +9,10 @@ const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
   (name) => !bundled.includes(name),
 );
 
-// Not all of dist/, which also holds the studio and the types: `npm test` bundles without building those again.
-rmSync("dist/chunks", { recursive: true, force: true });
+// The studio is spared, since `npm test` bundles without building it again.
+for (const entry of existsSync("dist") ? readdirSync("dist") : []) {
+  if (entry !== "studio") rmSync(`dist/${entry}`, { recursive: true });
+}
 
 const common: RolldownOptions = {
   resolve: { mainFields: ["module", "main"] },

@@ -23,9 +23,13 @@ const notices: Plugin = {
       const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
       const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
       if (files.length === 0) this.error(`${name} has no licence file to carry`);
-      return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
+      return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
+        "\n\n",
+      );
     });
-    const source = ["The studio's built files include these packages.", ...new Set(texts.sort())].join(`\n\n${"-".repeat(80)}\n`);
+    const source = ["The studio's built files include these packages.", ...new Set(texts.sort())].join(
+      `\n\n${"-".repeat(80)}\n`,
+    );
     this.emitFile({ type: "asset", fileName: "NOTICES.txt", source });
   },
 };
@@ -45,6 +49,7 @@ export default defineConfig({
     rolldownOptions: {
       // osdl.js is what a library from --library gets when it imports "osdl".
       input: { studio: join(here, "index.html"), osdl: join(here, "../src/index.ts") },
+      checks: { moduleLevelDirective: false },
       preserveEntrySignatures: "allow-extension",
       output: { entryFileNames: ({ name }) => (name === "osdl" ? "osdl.js" : "assets/[name]-[hash].js") },
     },

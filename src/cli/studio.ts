@@ -6,7 +6,10 @@ import { shareLibraries } from "./studio/libraries.ts";
 import { ModelFile } from "./studio/model-file.ts";
 import { serveStudio } from "./studio/server.ts";
 
-export async function studio(path: string | undefined, { port, library = [] }: ModelOptions & { port?: number }): Promise<void> {
+export async function studio(
+  path: string | undefined,
+  { port, library = [] }: ModelOptions & { port?: number },
+): Promise<void> {
   if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65535)) {
     throw new UsageError("--port takes a whole number from 0 to 65535");
   }
@@ -16,5 +19,7 @@ export async function studio(path: string | undefined, { port, library = [] }: M
   const built = readAssets(fileURLToPath(new URL("studio/", import.meta.resolve("osdl"))));
   const { address } = await serveStudio({ assets: new Map([...built, ...modules]), libraries, file, port });
   console.log(address);
-  console.error(`${isNew ? `${path} will be made when you save. ` : ""}Open that address in a browser. Ctrl-C stops the studio.`);
+  console.error(
+    `${isNew ? `${path} will be made when you save. ` : ""}Open that address in a browser. Ctrl-C stops the studio.`,
+  );
 }

@@ -36,20 +36,25 @@ export function ChartCanvas({ place }: { place: ChartPlace }): ReactNode {
   const placed = (changed: OsdlDocument, all: Centres): OsdlDocument => placeStates(changed, viewIndex, owner, all);
   const addState = (at: Point): void => {
     const id = freshState(chart);
-    const isAdded = edit((changed) => placed(append(changed, [...path, "states"], { id }), new Map(centres).set(id, at)));
+    const isAdded = edit((changed) =>
+      placed(append(changed, [...path, "states"], { id }), new Map(centres).set(id, at)),
+    );
     if (isAdded) select({ shapes: [id] });
   };
   const editor: Editor = {
     move(ids, by, gesture) {
       edit((changed) => {
         const now = new Map([...centres, ...stateCentres(changed.views?.[viewIndex], place)]);
-        const moved = [...now].map(([id, { x, y }]) => [id, ids.includes(id) ? { x: x + by.x, y: y + by.y } : { x, y }] as const);
+        const moved = [...now].map(
+          ([id, { x, y }]) => [id, ids.includes(id) ? { x: x + by.x, y: y + by.y } : { x, y }] as const,
+        );
         return placed(changed, new Map(moved));
       }, gesture);
     },
     targets: () => () => true,
     connect(from, _exit, to) {
-      if (edit((changed) => addTransition(changed, place, from, to))) select({ shapes: [], line: chart.transitions?.length ?? 0 });
+      if (edit((changed) => addTransition(changed, place, from, to)))
+        select({ shapes: [], line: chart.transitions?.length ?? 0 });
     },
     open: (id, at) => id ?? addState(at),
   };
@@ -63,11 +68,19 @@ export function ChartCanvas({ place }: { place: ChartPlace }): ReactNode {
     <>
       <Surface label={`States of ${label}`} drawing={drawing} editor={editor} onTidy={tidy} />
       <div className="floating top">
-        <Button icon={ArrowLeft} quiet onClick={() => update({ chartOwner: undefined, selection: { shapes: [owner] } })}>
+        <Button
+          icon={ArrowLeft}
+          quiet
+          onClick={() => update({ chartOwner: undefined, selection: { shapes: [owner] } })}
+        >
           Model
         </Button>
         <b>States of {label}</b>
-        <Button icon={Plus} quiet onClick={() => addState({ x: extent.x + extent.width / 2, y: extent.y + extent.height + 140 })}>
+        <Button
+          icon={Plus}
+          quiet
+          onClick={() => addState({ x: extent.x + extent.width / 2, y: extent.y + extent.height + 140 })}
+        >
           Add a state
         </Button>
       </div>

@@ -4,7 +4,13 @@ import { arrange } from "../../src/render/diagram/arrange.ts";
 import { drawArrow, midpoint } from "../../src/render/diagram/arrows.ts";
 import { boxAround, centreOf } from "../../src/render/diagram/geometry.ts";
 import { arcRoute, loopRoute } from "../../src/render/diagram/routes.ts";
-import { describeTransition, drawState, LONGEST_LABEL, labelSize, stateSize } from "../../src/render/diagram/statechart.ts";
+import {
+  describeTransition,
+  drawState,
+  LONGEST_LABEL,
+  labelSize,
+  stateSize,
+} from "../../src/render/diagram/statechart.ts";
 import { markup, shorten } from "../../src/render/markup.ts";
 import { type Box, type Point, rectangle } from "../../src/render/picture.ts";
 import type { ChartPlace } from "../editing/statechart.ts";
@@ -27,7 +33,12 @@ export async function arrangeStates({ states, transitions = [] }: Statechart): P
   return (await arrange(sizes, links)).centres;
 }
 
-export function chartDrawing({ chart, path }: ChartPlace, centres: Centres, problems: readonly Problem[], tone?: number): Drawing {
+export function chartDrawing(
+  { chart, path }: ChartPlace,
+  centres: Centres,
+  problems: readonly Problem[],
+  tone?: number,
+): Drawing {
   const [ofStates, ofTransitions] = ["states", "transitions"].map((list) => problemsByItem(problems, [...path, list]));
   const items = chart.states.flatMap((state, index): Item[] => {
     const [name, centre] = [nameOf(state), centres.get(state.id)];

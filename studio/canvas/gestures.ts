@@ -20,7 +20,10 @@ interface Drag {
   click?(): void;
 }
 
-type Handlers = Record<"onPointerDown" | "onPointerMove" | "onPointerUp" | "onPointerCancel", (event: PointerEvent) => void>;
+type Handlers = Record<
+  "onPointerDown" | "onPointerMove" | "onPointerUp" | "onPointerCancel",
+  (event: PointerEvent) => void
+>;
 
 const CLICK_SLACK = 4;
 const screenPoint = ({ clientX, clientY }: PointerEvent): Point => ({ x: clientX, y: clientY });
@@ -94,7 +97,8 @@ export function useGestures(drawing: Drawing, viewport: Viewport, editor?: Edito
   }
 
   function dragFrom(press: PointerEvent): Drag {
-    const data = (name: string): string | undefined => (press.target as Element).closest<SVGElement>(`[data-${name}]`)?.dataset[name];
+    const data = (name: string): string | undefined =>
+      (press.target as Element).closest<SVGElement>(`[data-${name}]`)?.dataset[name];
     const [id, exit] = [data("item"), data("exit")];
     const item = press.button === 0 ? drawing.items.find((candidate) => candidate.id === id) : undefined;
     if (item && editor && exit !== undefined) return connecting(item, exit, viewport.pointAt(press), editor);

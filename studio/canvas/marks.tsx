@@ -13,10 +13,12 @@ import type { Item, Line } from "./drawing.ts";
 const EXIT_SPACING = 17;
 
 /** `svg` must come from `markup`, which has escaped the modeller's text. */
-export const Drawn = memo(({ svg }: { svg: string }): ReactNode => (
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: see above
-  <g dangerouslySetInnerHTML={{ __html: svg }} />
-));
+export const Drawn = memo(
+  ({ svg }: { svg: string }): ReactNode => (
+    // biome-ignore lint/security/noDangerouslySetInnerHtml: see above
+    <g dangerouslySetInnerHTML={{ __html: svg }} />
+  ),
+);
 
 const samePoint = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 

@@ -48,7 +48,11 @@ export function ViewChoice(): ReactNode {
   if (!views || views.length < 2) return null;
   return (
     <div className="floating top">
-      <select aria-label="View" value={viewIndex} onChange={({ target }) => update({ viewIndex: Number(target.value), selection: NOTHING })}>
+      <select
+        aria-label="View"
+        value={viewIndex}
+        onChange={({ target }) => update({ viewIndex: Number(target.value), selection: NOTHING })}
+      >
         {views.map(({ id, label }, index) => (
           <option key={id} value={index}>
             {label ?? id}

@@ -62,7 +62,9 @@ function layoutOf({ nodes, edges }: ModelGraph, centres: Centres, view: ViewSpec
     const points = edge.id === undefined ? undefined : bends.get(edge.id);
     if (points?.length) routes.set(edge, points);
   }
-  const boxes = new Map([...centres].map(([id, centre]) => [id, boxAround(centre, sizeIn(elements.get(id), nodes.get(id) as GraphNode))]));
+  const boxes = new Map(
+    [...centres].map(([id, centre]) => [id, boxAround(centre, sizeIn(elements.get(id), nodes.get(id) as GraphNode))]),
+  );
   return { boxes, routes };
 }
 
@@ -77,10 +79,12 @@ function pictureOf(node: PlacedNode): string {
 
 /** A flow's pipe is drawn whole, so each of its connections gets an unseen line by which to select it. */
 function linesOf({ edges }: ModelGraph, { nodes, lines }: Scene, problems: Map<number, Problem[]>): Line[] {
-  const pipes = edges.filter(({ kind }) => kind === "pipe").map((edge) => {
-    const [from, to] = [edge.from, edge.to].map((id) => (nodes.get(id) as PlacedNode).box);
-    return { edge, route: routeVia(from, [], to, 0) };
-  });
+  const pipes = edges
+    .filter(({ kind }) => kind === "pipe")
+    .map((edge) => {
+      const [from, to] = [edge.from, edge.to].map((id) => (nodes.get(id) as PlacedNode).box);
+      return { edge, route: routeVia(from, [], to, 0) };
+    });
   return [...lines, ...pipes].map(({ edge: { index, kind, label }, route }) => ({
     index,
     kind,

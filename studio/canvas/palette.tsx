@@ -19,7 +19,8 @@ export function Palette(): ReactNode {
   const [search, setSearch] = useState("");
   const wanted = search.trim().toLowerCase();
   const named = ENTRIES.filter(({ type, label }) => `${type} ${label}`.toLowerCase().includes(wanted));
-  const found = named.length > 0 ? named : ENTRIES.filter(({ description }) => description.toLowerCase().includes(wanted));
+  const found =
+    named.length > 0 ? named : ENTRIES.filter(({ description }) => description.toLowerCase().includes(wanted));
   return (
     <aside className="palette" aria-label="Components">
       <input

@@ -1,5 +1,5 @@
 import { Maximize, Minus, Plus, Workflow } from "lucide-react";
-import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
+import { type DragEvent, type KeyboardEvent, type ReactNode, useMemo, useRef } from "react";
 import { IconButton } from "../shell/controls.tsx";
 import { select } from "../state/commands.ts";
 import { complain, useStudio } from "../state/store.ts";
@@ -69,7 +69,7 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
       editor.move(shapes, { x: arrow.x * stride, y: arrow.y * stride }, `nudge ${shapes}`);
     } else if (arrow) viewport.pan({ x: -5 * arrow.x * stride, y: -5 * arrow.y * stride });
     else if (key === "+" || key === "=" || key === "-") viewport.zoom(key === "-" ? 1 / ZOOM_STEP : ZOOM_STEP);
-    else if (key === "0") viewport.fit();
+    else if (key === "0") viewport.showAll();
     else if (key === "Enter") document.querySelector<HTMLElement>(".inspector input")?.focus();
     else return;
     event.preventDefault();
@@ -81,11 +81,6 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
     editor?.drop?.(type, snapped(viewport.pointAt(event)));
     svg.current?.focus();
   };
-  const [tidied, setTidied] = useState(false);
-  if (tidied) {
-    setTidied(false);
-    viewport.fit();
-  }
 
   const dots = DOT_SPACING * zoom * (zoom < 0.4 ? 5 : 1);
   return (
@@ -103,7 +98,9 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
           const id = (target as SVGElement).dataset.item;
           if (key === "Tab" && id !== undefined) select({ shapes: [id] });
         }}
-        onDoubleClick={(event) => editor?.open(itemAt(drawing, viewport.pointAt(event))?.id, snapped(viewport.pointAt(event)))}
+        onDoubleClick={(event) =>
+          editor?.open(itemAt(drawing, viewport.pointAt(event))?.id, snapped(viewport.pointAt(event)))
+        }
         onDrop={onDrop}
       >
         <g transform={`translate(${x} ${y}) scale(${zoom})`}>
@@ -114,10 +111,16 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
         </g>
       </svg>
       <div className="floating corner">
-        {onTidy && <IconButton icon={Workflow} label="Arrange automatically" onClick={() => onTidy().then(() => setTidied(true), complain)} />}
+        {onTidy && (
+          <IconButton
+            icon={Workflow}
+            label="Arrange automatically"
+            onClick={() => onTidy().then(() => viewport.release(), complain)}
+          />
+        )}
         <IconButton icon={Minus} label="Zoom out" keys="-" onClick={() => viewport.zoom(1 / ZOOM_STEP)} />
         <IconButton icon={Plus} label="Zoom in" keys="+" onClick={() => viewport.zoom(ZOOM_STEP)} />
-        <IconButton icon={Maximize} label="Show everything" keys="0" onClick={viewport.fit} />
+        <IconButton icon={Maximize} label="Show everything" keys="0" onClick={viewport.showAll} />
       </div>
     </div>
   );

@@ -14,9 +14,11 @@ export interface Viewport {
   pointAt(event: { clientX: number; clientY: number }): Point;
   pan(by: Point): void;
   zoom(factor: number, about?: Point): void;
-  fit(): void;
+  showAll(): void;
   /** Keeps the view where it is, from now on. */
   hold(): void;
+  /** Shows everything, once the next drawing has been rendered. */
+  release(): void;
 }
 
 const ZOOM = { least: 0.05, most: 3, fitted: 1.1 };
@@ -34,7 +36,7 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
     const [{ x, y }, { width, height }] = [centreOf(box), frame()];
     setView({ x: Math.round(width / 2 - x * zoom), y: Math.round(height / 2 - y * zoom), zoom });
   };
-  const fit = (): void => {
+  const showAll = (): void => {
     if (drawing.items.length === 0) return;
     const all = boundsOf([
       ...drawing.items.map(({ footprint }) => footprint),
@@ -62,7 +64,7 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
     return { x: (clientX - x - view.x) / view.zoom, y: (clientY - y - view.y) / view.zoom };
   };
 
-  const refit = useEffectEvent(() => isHeld.current || fit());
+  const refit = useEffectEvent(() => isHeld.current || showAll());
   const bringIntoSight = useEffectEvent((id: string | undefined) => {
     const box = drawing.items.find((item) => item.id === id)?.footprint;
     if (!box) return;
@@ -78,11 +80,16 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
     else pan({ x: -deltaX, y: -deltaY });
   });
 
+  const [releases, setReleases] = useState(0);
+  const release = (): void => {
+    isHeld.current = false;
+    setReleases((old) => old + 1);
+  };
   const count = drawing.items.length;
   useLayoutEffect(() => {
     if (isHeld.current) bringIntoSight(focus);
-    else if (count > 0) refit();
-  }, [count, focus]);
+    else if (count + releases > 0) refit();
+  }, [count, focus, releases]);
   useEffect(() => {
     const element = surface.current as SVGSVGElement;
     const observer = new ResizeObserver(() => refit());
@@ -94,5 +101,5 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
       element.removeEventListener("wheel", onWheel);
     };
   }, [surface]);
-  return { view, pointAt, pan, zoom, fit, hold };
+  return { view, pointAt, pan, zoom, showAll, hold, release };
 }

@@ -10,7 +10,12 @@ import { renameComponents } from "./rename.ts";
 import { type Centres, centresIn, place } from "./views.ts";
 
 /** Some components, the connections among them and the parameters that they read. */
-export function copy({ model }: OsdlDocument, ids: readonly string[], centres: Centres, catalogue: Catalogue): OsdlDocument {
+export function copy(
+  { model }: OsdlDocument,
+  ids: readonly string[],
+  centres: Centres,
+  catalogue: Catalogue,
+): OsdlDocument {
   const chosen = new Set(ids);
   const components = model.components.filter(({ id }) => chosen.has(id));
   const connections = model.connections?.filter(({ from, to }) => chosen.has(ownerOf(from)) && chosen.has(ownerOf(to)));
@@ -43,7 +48,8 @@ export function paste(
   }
   const { model, views } = renameComponents(part, names, catalogue);
   const connectionIds = new Set(connections.map(({ id }) => id));
-  const withoutClash = (spec: ConnectionSpec): ConnectionSpec => (connectionIds.has(spec.id) ? setAt(spec, ["id"], undefined) : spec);
+  const withoutClash = (spec: ConnectionSpec): ConnectionSpec =>
+    connectionIds.has(spec.id) ? setAt(spec, ["id"], undefined) : spec;
   const missing = model.parameters?.filter(({ name }) => !parameters.some((known) => known.name === name)) ?? [];
 
   let changed = append(document, ["model", "components"], ...model.components);

@@ -1,4 +1,11 @@
-import type { ComponentSpec, ConnectionSpec, ExperimentSpec, OsdlDocument, OutputSpec, ViewSpec } from "../../src/document/types.ts";
+import type {
+  ComponentSpec,
+  ConnectionSpec,
+  ExperimentSpec,
+  OsdlDocument,
+  OutputSpec,
+  ViewSpec,
+} from "../../src/document/types.ts";
 import { type Catalogue, marksFor, paramsForm } from "./catalogue.ts";
 import { append, mapAt, removeAt, setAt } from "./data.ts";
 import { freshName, ownerOf } from "./names.ts";
@@ -7,7 +14,10 @@ import { STATE_POSITIONS } from "./views.ts";
 
 /** Adds a component with workable params. It is the last of the document's. */
 export function addComponent(document: OsdlDocument, type: string, catalogue: Catalogue): OsdlDocument {
-  const id = freshName(type.split(".")[1], document.model.components.map((component) => component.id));
+  const id = freshName(
+    type.split(".")[1],
+    document.model.components.map((component) => component.id),
+  );
   const form = paramsForm(type, catalogue);
   const params = form ? completed(form, marksFor(type, catalogue).starterParams) : {};
   return append(document, ["model", "components"], { id, type, ...(Object.keys(params).length > 0 && { params }) });
@@ -40,5 +50,7 @@ export function removeConnections(
 /** Forgets the bends of some connections, in every view. */
 export function straighten(document: OsdlDocument, connectionIds: readonly (string | undefined)[]): OsdlDocument {
   const ids = new Set(connectionIds);
-  return mapAt(document, ["views"], (view: ViewSpec) => removeAt(view, ["routes"], ({ ref }: { ref: string }) => ids.has(ref)));
+  return mapAt(document, ["views"], (view: ViewSpec) =>
+    removeAt(view, ["routes"], ({ ref }: { ref: string }) => ids.has(ref)),
+  );
 }

@@ -30,11 +30,19 @@ export function append<Root>(root: Root, path: Path, ...items: unknown[]): Root 
 }
 
 /** Replaces each item of a list, and drops those for which `change` gives `undefined`. */
-export function mapAt<Root, Item>(root: Root, path: Path, change: (item: Item, index: number) => Item | undefined): Root {
+export function mapAt<Root, Item>(
+  root: Root,
+  path: Path,
+  change: (item: Item, index: number) => Item | undefined,
+): Root {
   const items = listAt<Item>(root, path);
   const changed = items.map(change);
   if (changed.every((item, index) => item === items[index])) return root;
-  return setAt(root, path, changed.filter((item) => item !== undefined));
+  return setAt(
+    root,
+    path,
+    changed.filter((item) => item !== undefined),
+  );
 }
 
 export function removeAt<Root, Item>(root: Root, path: Path, unwanted: (item: Item, index: number) => boolean): Root {

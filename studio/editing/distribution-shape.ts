@@ -25,7 +25,10 @@ const TAIL = 0.003;
 const NO_VALUES = new Float64Array(1);
 
 /** At the parameters' defaults. There is none if an argument is wrong, or reads the state of a run. */
-export function shapeOf(spec: DistributionSpec, parameters: readonly ParameterSpec[] = []): DistributionShape | undefined {
+export function shapeOf(
+  spec: DistributionSpec,
+  parameters: readonly ParameterSpec[] = [],
+): DistributionShape | undefined {
   try {
     const sample = sampleOf(spec, (value) => numberOf(value, parameters));
     return sample?.length && sample.every(Number.isFinite) ? histogramOf(sample.sort()) : undefined;
@@ -55,7 +58,10 @@ function numberOf(value: ScalarValue, parameters: readonly ParameterSpec[]): num
   const defaultOf = (name: string): number => Number(parameters.find((parameter) => parameter.name === name)?.default);
   if (typeof value === "number") return value;
   if ("param" in value) return defaultOf(value.param);
-  const tree = resolveNames(parseExpression(value.expr, defaultLimits.nesting), (name) => ({ kind: "number", value: defaultOf(name) }));
+  const tree = resolveNames(parseExpression(value.expr, defaultLimits.nesting), (name) => ({
+    kind: "number",
+    value: defaultOf(name),
+  }));
   return new Expression(value.expr, tree).evaluate(NO_VALUES, NO_VALUES, 0, () => Number.NaN);
 }
 
@@ -66,7 +72,8 @@ function histogramOf(sorted: Float64Array): DistributionShape {
   const isWhole = sorted.every(Number.isInteger);
   const width = isWhole ? Math.ceil((most - least + 1) / BARS) : (most - least) / BARS || 1;
   const counts = new Array<number>(Math.min(Math.floor((most - least) / width) + 1, BARS)).fill(0);
-  for (const value of sorted.subarray(cut, length - cut)) counts[Math.min(Math.floor((value - least) / width), counts.length - 1)]++;
+  for (const value of sorted.subarray(cut, length - cut))
+    counts[Math.min(Math.floor((value - least) / width), counts.length - 1)]++;
   const tallest = Math.max(...counts);
   const mean = sorted.reduce((sum, value) => sum + value) / length;
   return { least, most, mean, bars: counts.map((count) => count / tallest), isDiscrete: isWhole };

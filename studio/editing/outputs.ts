@@ -10,7 +10,11 @@ export function seriesInterval(duration: number): number {
   return duration > 0 ? Number((duration / SERIES_POINTS).toPrecision(1)) : 1;
 }
 
-export function suggestedOutputs(components: readonly ComponentSpec[], duration: number, catalogue: Catalogue): OutputSpec[] {
+export function suggestedOutputs(
+  components: readonly ComponentSpec[],
+  duration: number,
+  catalogue: Catalogue,
+): OutputSpec[] {
   const interval = seriesInterval(duration);
   const outputs: OutputSpec[] = [];
   for (const component of components) {

@@ -39,14 +39,18 @@ export function tryValues(spec: ExperimentSpec, name: string, values: readonly S
   let changed = setAt(spec, ["sweep", found < 0 ? sweep.length : found], entry);
   changed = setAt(changed, ["parameters", name], values.length === 1 ? values[0] : undefined);
   for (const key of ["sweep", "parameters"] as const) {
-    if (changed[key] !== spec[key] && Object.keys(changed[key] ?? {}).length === 0) changed = setAt(changed, [key], undefined);
+    if (changed[key] !== spec[key] && Object.keys(changed[key] ?? {}).length === 0)
+      changed = setAt(changed, [key], undefined);
   }
   return changed;
 }
 
 /** Reads `2`, `1, 2, 5`, `1 to 5` or `0.5 to 2 by 0.25`. */
 export function readValues(text: string, type: ParameterSpec["type"]): Scalar[] {
-  const parts = text.split(",").map((part) => part.trim()).filter(Boolean);
+  const parts = text
+    .split(",")
+    .map((part) => part.trim())
+    .filter(Boolean);
   if (type === "string") return parts;
   return parts.flatMap((part): Scalar[] => {
     if (type === "boolean") {

@@ -35,13 +35,15 @@ export function print(value: unknown, { text, value: original }: Source): string
     }
     const opening = text.slice(node.offset + 1, children[0].offset);
     const inner = opening.includes("\n") ? opening.slice(opening.lastIndexOf("\n") + 1) : margin;
-    const members = isList ? items(part, old as unknown[], children, inner) : properties(part as object, old, children, inner);
+    const members = isList
+      ? items(part, old as unknown[], children, inner)
+      : properties(part as object, old, children, inner);
     const [open, close] = [written[0], written[written.length - 1]];
     if (members.length === 0) return open + close;
     const gap = children.length > 1 ? text.slice(end(children[0]), children[1].offset) : `,${opening || " "}`;
     const whole = open + opening + members.join(gap) + text.slice(end(children[children.length - 1]), end(node));
     const hasOutgrownLine = !opening.includes("\n") && written.length <= LINE_LENGTH && whole.length > LINE_LENGTH + 10;
-    if (!hasOutgrownLine || members.length === children.length && !whole.includes("\n")) return whole;
+    if (!hasOutgrownLine || (members.length === children.length && !whole.includes("\n"))) return whole;
     const lines = members.map((member) => `${newline}${margin}${unit}${member.replaceAll("\n", `\n${unit}`)}`);
     return `${open}${lines.join(",")}${newline}${margin}${close}`;
   }

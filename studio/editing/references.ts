@@ -23,7 +23,9 @@ export function replaceReferences(document: OsdlDocument, to: Replacements, cata
     const form = paramsForm(component.type, catalogue);
     return setAt(component, ["params"], replaceIn(component.params, form, to));
   });
-  changed = mapAt(changed, ["model", "connections"], (spec) => replaceIn(spec, standardForm("connection"), outsideParams));
+  changed = mapAt(changed, ["model", "connections"], (spec) =>
+    replaceIn(spec, standardForm("connection"), outsideParams),
+  );
   return mapAt(changed, ["experiments"], (spec) => replaceIn(spec, standardForm("experiment"), outsideParams));
 }
 
@@ -36,7 +38,8 @@ function replaceIn(value: unknown, declared: Form | undefined, to: Replacements)
   if (form?.kind === "paramRef" && isObject(value) && typeof value.param === "string") {
     return setAt(value, ["param"], to.parameter?.(value.param) ?? value.param);
   }
-  if (Array.isArray(value)) return mapAt(value, [], (item, index) => replaceIn(item, form && memberOf(form, index), to));
+  if (Array.isArray(value))
+    return mapAt(value, [], (item, index) => replaceIn(item, form && memberOf(form, index), to));
   if (!isObject(value)) return value;
   const inside = form?.kind === "statechart" ? { ...to, shared: undefined } : to;
   return Object.keys(value).reduce(

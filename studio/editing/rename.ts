@@ -6,14 +6,18 @@ import { checkNewName, ownerOf, Refusal } from "./names.ts";
 import { replaceReferences } from "./references.ts";
 import { STATE_POSITIONS } from "./views.ts";
 
-type Named<Key extends string> = Record<Key, string>;
-
-function renamer<Key extends string>(key: Key, names: ReadonlyMap<string, string>) {
-  return <Item extends Named<Key>>(item: Item): Item => setAt(item, [key], names.get(item[key]) ?? item[key]);
+function renamer(
+  key: string,
+  names: ReadonlyMap<string, string>,
+): (item: Record<string, string>) => Record<string, string> {
+  return (item) => setAt(item, [key], names.get(item[key]) ?? item[key]);
 }
 
 export function renameComponent(document: OsdlDocument, from: string, to: string, catalogue: Catalogue): OsdlDocument {
-  checkNewName(to, document.model.components.map(({ id }) => id));
+  checkNewName(
+    to,
+    document.model.components.map(({ id }) => id),
+  );
   return renameComponents(document, new Map([[from, to]]), catalogue);
 }
 
@@ -23,7 +27,9 @@ export function renameComponents(
   names: ReadonlyMap<string, string>,
   catalogue: Catalogue,
 ): OsdlDocument {
-  const shared = new Set(document.model.components.flatMap(({ id, type }) => (shapeFor(type, catalogue).shared ? id : [])));
+  const shared = new Set(
+    document.model.components.flatMap(({ id, type }) => (shapeFor(type, catalogue).shared ? id : [])),
+  );
   const path = (text: string): string => (names.get(ownerOf(text)) ?? ownerOf(text)) + text.slice(ownerOf(text).length);
   const changed = replaceReferences(document, { path, shared: (id) => (shared.has(id) ? path(id) : id) }, catalogue);
   return mapAt(mapAt(changed, ["model", "components"], renamer("id", names)), ["views"], (view: ViewSpec) =>
@@ -39,11 +45,16 @@ export function renameParameter(document: OsdlDocument, from: string, to: string
   const attributes = components.flatMap((component) => attributesOf(component, catalogue));
   checkNewName(to, [...parameters.map(({ name }) => name), ...attributes, ...constants.keys()]);
   if (attributes.includes(from)) {
-    throw new Refusal(`An attribute is also called ${from}, so a formula could mean either. Rename the attribute first.`);
+    throw new Refusal(
+      `An attribute is also called ${from}, so a formula could mean either. Rename the attribute first.`,
+    );
   }
   const names = new Map([[from, to]]);
   const changed = replaceReferences(document, { parameter: (name) => names.get(name) ?? name }, catalogue);
-  return mapAt(mapAt(changed, ["model", "parameters"], renamer("name", names)), ["experiments"], (spec: ExperimentSpec) =>
-    mapAt(renameKeyAt(spec, ["parameters"], from, to), ["sweep"], renamer("parameter", names)),
+  return mapAt(
+    mapAt(changed, ["model", "parameters"], renamer("name", names)),
+    ["experiments"],
+    (spec: ExperimentSpec) =>
+      mapAt(renameKeyAt(spec, ["parameters"], from, to), ["sweep"], renamer("parameter", names)),
   );
 }

@@ -53,7 +53,8 @@ export function completed(form: Form, value: unknown): object {
   let object = isObject(value) ? value : {};
   const { required, forbidden } = demandsOn(form, object);
   for (const key of forbidden) object = setAt(object, [key], undefined);
-  for (const key of required) object = setAt(object, [key], getAt(object, [key]) ?? starterFor(memberOf(form, key), key));
+  for (const key of required)
+    object = setAt(object, [key], getAt(object, [key]) ?? starterFor(memberOf(form, key), key));
   return object;
 }
 

@@ -21,7 +21,8 @@ export interface ChartPlace {
 export function chartOf({ model }: OsdlDocument, owner: string, catalogue: Catalogue): ChartPlace | undefined {
   const search = (form: Form | undefined, value: unknown, path: Path): ChartPlace[] => {
     if (!form || !isObject(value)) return [];
-    if (form.kind === "statechart") return Array.isArray(value.states) ? [{ owner, path, chart: value as Statechart }] : [];
+    if (form.kind === "statechart")
+      return Array.isArray(value.states) ? [{ owner, path, chart: value as Statechart }] : [];
     return Object.keys(value).flatMap((key) => search(memberOf(form, key), value[key], [...path, key]));
   };
   const index = model.components.findIndex(({ id }) => id === owner);
@@ -30,7 +31,10 @@ export function chartOf({ model }: OsdlDocument, owner: string, catalogue: Catal
 }
 
 export function freshState({ states }: Statechart): string {
-  return freshName("state", states.map(({ id }) => id));
+  return freshName(
+    "state",
+    states.map(({ id }) => id),
+  );
 }
 
 export function addTransition(document: OsdlDocument, { path }: ChartPlace, from: string, to: string): OsdlDocument {
@@ -47,8 +51,11 @@ export function removeFromChart(
   let changed = removeAt(chart, ["states"], ({ id }: State) => states.includes(id));
   if (changed.states.length === 0) throw new Refusal("A statechart needs at least one state.");
   if (states.includes(chart.initial)) changed = setAt(changed, ["initial"], changed.states[0].id);
-  changed = removeAt(changed, ["transitions"], ({ from, to }: Transition, index) =>
-    transitions.includes(index) || states.includes(from) || states.includes(to));
+  changed = removeAt(
+    changed,
+    ["transitions"],
+    ({ from, to }: Transition, index) => transitions.includes(index) || states.includes(from) || states.includes(to),
+  );
   return mapAt(setAt(document, path, changed), ["views"], (view: ViewSpec) =>
     states.reduce((rest, id) => setAt(rest, [...STATE_POSITIONS, owner, id], undefined), view),
   );
@@ -61,7 +68,10 @@ export function renameState(
   [from, to]: readonly [string, string],
   catalogue: Catalogue,
 ): OsdlDocument {
-  checkNewName(to, chart.states.map(({ id }) => id));
+  checkNewName(
+    to,
+    chart.states.map(({ id }) => id),
+  );
   const renamed = <Item>(item: Item, ...keys: string[]): Item =>
     keys.reduce((result, key) => (getAt(item, [key]) === from ? setAt(result, [key], to) : result), item);
   let next = mapAt(renamed(chart, "initial"), ["states"], (state) => renamed(state, "id"));
@@ -69,7 +79,9 @@ export function renameState(
   const changed = mapAt(setAt(document, path, next), ["views"], (view) =>
     renameKeyAt(view, [...STATE_POSITIONS, owner], from, to),
   );
-  const [before, after] = [document, changed].map(({ model }) => stateOf(model.components[path[2] as number], catalogue));
+  const [before, after] = [document, changed].map(({ model }) =>
+    stateOf(model.components[path[2] as number], catalogue),
+  );
   const paths = new Map(before.map((variable, index) => [variable.path, after[index]?.path]));
   return replaceReferences(changed, { path: (text) => paths.get(text) ?? text }, catalogue);
 }
@@ -85,5 +97,7 @@ export function stateCentres(view: ViewSpec | undefined, { owner, chart }: Chart
 
 export function placeStates(document: OsdlDocument, viewIndex: number, owner: string, centres: Centres): OsdlDocument {
   const rounded = [...centres].map(([id, { x, y }]) => [id, { x: Math.round(x), y: Math.round(y) }]);
-  return changeView(document, viewIndex, (view) => setAt(view, [...STATE_POSITIONS, owner], Object.fromEntries(rounded)));
+  return changeView(document, viewIndex, (view) =>
+    setAt(view, [...STATE_POSITIONS, owner], Object.fromEntries(rounded)),
+  );
 }

@@ -47,11 +47,17 @@ export function place(document: OsdlDocument, viewIndex: number, centres: Centre
 /** Moves components, with the bends of any connection between two of them. */
 export function move(document: OsdlDocument, viewIndex: number, ids: readonly string[], by: Point): OsdlDocument {
   const moving = new Set(ids);
-  const inside = (document.model.connections ?? []).filter(({ from, to }) => moving.has(ownerOf(from)) && moving.has(ownerOf(to)));
+  const inside = (document.model.connections ?? []).filter(
+    ({ from, to }) => moving.has(ownerOf(from)) && moving.has(ownerOf(to)),
+  );
   const carried = new Set(inside.map(({ id }) => id));
   const shifted = <At extends Point>(at: At): At => ({ ...at, x: at.x + by.x, y: at.y + by.y });
   return changeView(document, viewIndex, (view) => {
-    const moved = mapAt(view, ["elements"], (element: Element) => (moving.has(element.ref) ? shifted(element) : element));
-    return mapAt(moved, ["routes"], (route: Route) => (carried.has(route.ref) ? mapAt(route, ["vertices"], shifted) : route));
+    const moved = mapAt(view, ["elements"], (element: Element) =>
+      moving.has(element.ref) ? shifted(element) : element,
+    );
+    return mapAt(moved, ["routes"], (route: Route) =>
+      carried.has(route.ref) ? mapAt(route, ["vertices"], shifted<Point>) : route,
+    );
   });
 }

@@ -34,7 +34,9 @@ export function proposer(model: ModelSpec, from: string, catalogue: Catalogue): 
     }
     const entrances = portsOf(targetType, "in", catalogue).filter((port) => kindOf(port) === kindOf(exit));
     if (entrances.length === 0) return `${target} takes no ${CARGO[kindOf(exit)]}.`;
-    const free = entrances.find(({ id, multiple }) => (multiple ? !joined.has(`${target}.${id}`) : !used.has(`${target}.${id}`)));
+    const free = entrances.find(({ id, multiple }) =>
+      multiple ? !joined.has(`${target}.${id}`) : !used.has(`${target}.${id}`),
+    );
     return free ? { from, to: `${target}.${free.id}` } : `${target} is already connected there.`;
   };
 }

@@ -48,20 +48,32 @@ export function Unready(): ReactNode {
   const errors = useStudio((state) => state.problems).filter(isError);
   return (
     <div className="empty">
-      <h2>{errors.length > 0 ? `${countOf(errors.length, "problem")} to put right first` : "There is no experiment yet"}</h2>
-      {errors.length > 0 ? <ProblemList problems={errors} /> : <p>An experiment says how long to run, and what to record.</p>}
+      <h2>
+        {errors.length > 0 ? `${countOf(errors.length, "problem")} to put right first` : "There is no experiment yet"}
+      </h2>
+      {errors.length > 0 ? (
+        <ProblemList problems={errors} />
+      ) : (
+        <p>An experiment says how long to run, and what to record.</p>
+      )}
     </div>
   );
 }
 
 function UnderWay({ progress }: { progress?: Progress }): ReactNode {
   const { share, finished = 0, planned, secondsLeft } = progress ?? {};
-  const left = secondsLeft && (secondsLeft < 100 ? countOf(Math.ceil(secondsLeft), "second") : countOf(Math.round(secondsLeft / 60), "minute"));
+  const left =
+    secondsLeft &&
+    (secondsLeft < 100 ? countOf(Math.ceil(secondsLeft), "second") : countOf(Math.round(secondsLeft / 60), "minute"));
   return (
     <div className="empty">
       <h2>Running</h2>
       <progress aria-label="Progress" value={share ?? 0} />
-      <p>{planned ? `${formatNumber(finished)} of ${countOf(planned, "run")} done${left ? `, about ${left} left` : ""}` : "Starting"}</p>
+      <p>
+        {planned
+          ? `${formatNumber(finished)} of ${countOf(planned, "run")} done${left ? `, about ${left} left` : ""}`
+          : "Starting"}
+      </p>
       <Button onClick={cancelExperiment}>Cancel</Button>
     </div>
   );

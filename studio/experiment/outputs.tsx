@@ -32,15 +32,22 @@ export function Outputs({ model, spec, path }: { model: ModelSpec; spec: Experim
       {outputs.slice(0, showsAll ? undefined : FIRST_OUTPUTS).map((output, index) => (
         <Output key={`${index} ${output.path}`} output={output} path={[...path, index]} duration={duration} />
       ))}
-      {!showsAll && outputs.length > FIRST_OUTPUTS && <Button onClick={() => setShowsAll(true)}>Show all {outputs.length}</Button>}
+      {!showsAll && outputs.length > FIRST_OUTPUTS && (
+        <Button onClick={() => setShowsAll(true)}>Show all {outputs.length}</Button>
+      )}
       <Choice
         aria-label="Add an output"
         value=""
-        options={[["", "Add an output…"], ...state.map((variable) => variable.path).filter((other) => !recorded.has(other))]}
+        options={[
+          ["", "Add an output…"],
+          ...state.map((variable) => variable.path).filter((other) => !recorded.has(other)),
+        ]}
         onChange={add}
       />
       {outputs.length === 0 && state.length > 0 && (
-        <Button onClick={() => editAt(path, suggestedOutputs(model.components, duration, catalogue))}>Record the usual outputs</Button>
+        <Button onClick={() => editAt(path, suggestedOutputs(model.components, duration, catalogue))}>
+          Record the usual outputs
+        </Button>
       )}
     </Section>
   );

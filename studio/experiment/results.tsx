@@ -22,7 +22,8 @@ const DATA: [Download | "", string][] = [
 ];
 
 /** The report's rules, a little closer set. */
-const DENSER = "section { margin-top: 32px } h2 { font-size: 17px } .tiles { grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)) }";
+const DENSER =
+  "section { margin-top: 32px } h2 { font-size: 17px } .tiles { grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)) }";
 
 export function ResultsView({ results }: { results: Results }): ReactNode {
   const { model, spec, design, seconds, html } = results;
@@ -42,7 +43,12 @@ export function ResultsView({ results }: { results: Results }): ReactNode {
             {design}, in {formatNumber(seconds, 2)} s
           </p>
         </div>
-        <Choice aria-label="Download data" value="" options={DATA} onChange={(name) => downloadResults(name as Download)} />
+        <Choice
+          aria-label="Download data"
+          value=""
+          options={DATA}
+          onChange={(name) => downloadResults(name as Download)}
+        />
         <Button icon={DownloadIcon} onClick={() => downloadResults("report.html")}>
           Report
         </Button>
@@ -68,13 +74,19 @@ function ObjectiveChoice({ results }: { results: Results }): ReactNode {
       <Choice
         aria-label="Goal"
         value={goal}
-        options={[["minimise", "lowest"], ["maximise", "highest"]]}
+        options={[
+          ["minimise", "lowest"],
+          ["maximise", "highest"],
+        ]}
         onChange={(next) => choose(name || [...figures.keys()][0], next as Goal)}
       />
       <Choice
         aria-label="Objective"
         value={name}
-        options={[["", "(choose a figure)"], ...[...figures].map(([key, { output, statistic }]) => [key, `${output} (${statistic})`] as const)]}
+        options={[
+          ["", "(choose a figure)"],
+          ...[...figures].map(([key, { output, statistic }]) => [key, `${output} (${statistic})`] as const),
+        ]}
         onChange={(next) => choose(next, goal)}
       />
     </div>

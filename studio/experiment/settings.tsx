@@ -24,8 +24,12 @@ function addExperiment(): void {
   const { model, experiments = [] } = documentOf();
   const outputs = suggestedOutputs(model.components, STARTER_EXPERIMENT.duration, catalogue);
   const { label: _, ...spec }: ExperimentSpec = experimentOf() ?? { ...STARTER_EXPERIMENT, outputs };
-  const name = freshName(spec.name, experiments.map((other) => other.name));
-  if (edit((document) => append(document, ["experiments"], { ...spec, name }))) update({ experimentIndex: experiments.length });
+  const name = freshName(
+    spec.name,
+    experiments.map((other) => other.name),
+  );
+  if (edit((document) => append(document, ["experiments"], { ...spec, name })))
+    update({ experimentIndex: experiments.length });
 }
 
 export function ExperimentChoice(): ReactNode {
@@ -62,7 +66,11 @@ export function Settings(): ReactNode {
       <div className="heading">
         <ExperimentChoice />
         <IconButton icon={Plus} label="Add an experiment" onClick={addExperiment} />
-        <IconButton icon={Trash2} label="Delete this experiment" onClick={() => edit((document) => setAt(document, path, undefined))} />
+        <IconButton
+          icon={Trash2}
+          label="Delete this experiment"
+          onClick={() => edit((document) => setAt(document, path, undefined))}
+        />
       </div>
       <Hint>{spec.description}</Hint>
       <ProblemsAt path={path} />
@@ -82,8 +90,15 @@ export function Settings(): ReactNode {
         <ProblemsAt path={[...path, "sweep"]} deep />
         <ProblemsAt path={[...path, "parameters"]} deep />
         {spec.sweep && (
-          <label className="switch" title="Every scenario gets the same seeds, which sharpens comparisons between them.">
-            <input type="checkbox" checked={sharesSeeds} onChange={({ target }) => useRunning.setState({ sharesSeeds: target.checked })} />
+          <label
+            className="switch"
+            title="Every scenario gets the same seeds, which sharpens comparisons between them."
+          >
+            <input
+              type="checkbox"
+              checked={sharesSeeds}
+              onChange={({ target }) => useRunning.setState({ sharesSeeds: target.checked })}
+            />
             Common random numbers
           </label>
         )}
@@ -97,7 +112,15 @@ export function Settings(): ReactNode {
   );
 }
 
-function ValuesTried({ parameter, spec, path }: { parameter: ParameterSpec; spec: ExperimentSpec; path: Path }): ReactNode {
+function ValuesTried({
+  parameter,
+  spec,
+  path,
+}: {
+  parameter: ParameterSpec;
+  spec: ExperimentSpec;
+  path: Path;
+}): ReactNode {
   const { name, label = name, type, description } = parameter;
   return (
     <div className="beside">

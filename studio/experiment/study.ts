@@ -10,7 +10,12 @@ import { describeDesign } from "../../src/render/words.ts";
 import { type ExperimentHandle, type Progress, RunsFailed } from "../../src/runner/handle.ts";
 import type { Runner } from "../../src/runner/runner.ts";
 
-const TABLES = { "summary.csv": summaryCsv, "runs.csv": runsCsv, "series.csv": seriesCsv, "comparisons.csv": comparisonsCsv };
+const TABLES = {
+  "summary.csv": summaryCsv,
+  "runs.csv": runsCsv,
+  "series.csv": seriesCsv,
+  "comparisons.csv": comparisonsCsv,
+};
 
 export type Download = keyof typeof TABLES | "report.html" | "report.json";
 
@@ -26,7 +31,8 @@ export class Study {
 
   /** Follows the experiment to its end. Runs that failed are in the report; any other failure is thrown. */
   async follow(onProgress: (progress: Progress) => void): Promise<Progress> {
-    for await (const event of this.handle.events) if (event.type === "progress" || event.type === "started") onProgress(event);
+    for await (const event of this.handle.events)
+      if (event.type === "progress" || event.type === "started") onProgress(event);
     const outcome = await this.handle.result;
     if (outcome.type === "failed" && !(outcome.error instanceof RunsFailed)) throw outcome.error;
     return outcome.summary;

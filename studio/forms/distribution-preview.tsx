@@ -19,7 +19,12 @@ export function DistributionPreview({ spec }: { spec: DistributionSpec }): React
   const gap = isDiscrete ? width / 3 : 1;
   return (
     <figure className="shape">
-      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} preserveAspectRatio="none" role="img" aria-label="The shape of the distribution">
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label="The shape of the distribution"
+      >
         {bars.map((bar, k) => (
           <rect key={k} x={k * width + gap / 2} y={HEIGHT * (1 - bar)} width={width - gap} height={HEIGHT * bar} />
         ))}

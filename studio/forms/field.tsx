@@ -9,7 +9,16 @@ import { freshName, inWords } from "../editing/names.ts";
 import { reconciled, starterFor } from "../editing/starters.ts";
 import { Button, Choice, IconButton } from "../shell/controls.tsx";
 import { documentOf, editAt, useStudio } from "../state/store.ts";
-import { ChoiceField, ChoicesField, JsonField, NumberField, NumbersField, StatechartField, SwitchField, TextField } from "./plain-fields.tsx";
+import {
+  ChoiceField,
+  ChoicesField,
+  JsonField,
+  NumberField,
+  NumbersField,
+  StatechartField,
+  SwitchField,
+  TextField,
+} from "./plain-fields.tsx";
 import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
 import { NameBox } from "./text-box.tsx";
 import { ScalarField, ValueField } from "./value-field.tsx";
@@ -36,17 +45,46 @@ export function Field(props: FieldProps): ReactNode {
   if (form.properties) return <ObjectField {...props} />;
   if (isObject(form.additionalProperties)) return <DictionaryField {...props} />;
   const branches = branchesOf(form);
-  const isScalar = branches.every((branch) => ["number", "string", "boolean"].includes(String(branch.type)) && !branch.kind);
+  const isScalar = branches.every(
+    (branch) => ["number", "string", "boolean"].includes(String(branch.type)) && !branch.kind,
+  );
   return isScalar ? <JsonField {...props} /> : <UnionField {...props} />;
 }
 
 /** The fields of the object at a place in the document: those named, or all. */
-export function FieldsAt({ form, path, keys, isCompact }: { form: Form; path: Path; keys?: readonly string[]; isCompact?: boolean }): ReactNode {
+export function FieldsAt({
+  form,
+  path,
+  keys,
+  isCompact,
+}: {
+  form: Form;
+  path: Path;
+  keys?: readonly string[];
+  isCompact?: boolean;
+}): ReactNode {
   const value = useStudio((state) => getAt(documentOf(state), path));
-  return <Properties form={form} value={value} path={path} label="" keys={keys} isCompact={isCompact} onChange={(next) => editAt(path, next)} />;
+  return (
+    <Properties
+      form={form}
+      value={value}
+      path={path}
+      label=""
+      keys={keys}
+      isCompact={isCompact}
+      onChange={(next) => editAt(path, next)}
+    />
+  );
 }
 
-function Properties({ form, value, path, keys, isCompact, onChange }: FieldProps & { keys?: readonly string[] }): ReactNode {
+function Properties({
+  form,
+  value,
+  path,
+  keys,
+  isCompact,
+  onChange,
+}: FieldProps & { keys?: readonly string[] }): ReactNode {
   const { required, forbidden } = demandsOn(form, value);
   const present = isObject(value) ? Object.keys(value) : [];
   const applicable = Object.keys(form.properties ?? {}).filter((key) => !forbidden.has(key) || present.includes(key));
@@ -73,7 +111,13 @@ function Properties({ form, value, path, keys, isCompact, onChange }: FieldProps
   );
 }
 
-function Group({ form, label, isCompact, action, children }: FieldProps & { action?: ReactNode; children?: ReactNode }): ReactNode {
+function Group({
+  form,
+  label,
+  isCompact,
+  action,
+  children,
+}: FieldProps & { action?: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <fieldset className="group" aria-label={label}>
       <header title={form.description}>
@@ -143,7 +187,9 @@ function ListField(props: FieldProps): ReactNode {
           {fieldFor(item, index)}
         </Entry>
       ))}
-      {!showsAll && items.length > FIRST_ITEMS && <Button onClick={() => setShowsAll(true)}>Show all {items.length}</Button>}
+      {!showsAll && items.length > FIRST_ITEMS && (
+        <Button onClick={() => setShowsAll(true)}>Show all {items.length}</Button>
+      )}
       <ProblemsAt path={path} />
     </Group>
   );
@@ -159,7 +205,11 @@ function DictionaryField(props: FieldProps): ReactNode {
     <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
       {keys.map((key, index) => (
         <Entry key={index} name={key} onRemove={() => change(setAt(entries, [key], undefined))}>
-          <NameBox aria-label="Name" value={key} onChange={(name) => change(renameKeyAt(entries, [], key, freshName(name, keys)))} />
+          <NameBox
+            aria-label="Name"
+            value={key}
+            onChange={(name) => change(renameKeyAt(entries, [], key, freshName(name, keys)))}
+          />
           <Field
             form={memberOf(form, key)}
             value={entries[key]}
@@ -202,7 +252,9 @@ function UnionField(props: FieldProps): ReactNode {
           />
         )}
       </Row>
-      {branch && branch.const === undefined && <Field {...props} form={branch} label="" isRequired onChange={(next) => next !== undefined && onChange(next)} />}
+      {branch && branch.const === undefined && (
+        <Field {...props} form={branch} label="" isRequired onChange={(next) => next !== undefined && onChange(next)} />
+      )}
     </>
   );
 }

@@ -50,7 +50,14 @@ export function FormulaBox({ onChange, ...rest }: TextBoxProps): ReactNode {
   };
   return (
     <div className="formula">
-      <TextBox {...rest} ref={input} className="code" onChange={type} onKeyDown={onKeyDown} onBlur={() => setOffer(undefined)} />
+      <TextBox
+        {...rest}
+        ref={input}
+        className="code"
+        onChange={type}
+        onKeyDown={onKeyDown}
+        onBlur={() => setOffer(undefined)}
+      />
       {offer && (
         <div className="completions" role="listbox">
           {offer.names.map((name, k) => (

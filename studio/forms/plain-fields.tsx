@@ -46,7 +46,16 @@ export const NumbersField = labelled(({ value, onChange }, id) => (
     id={id}
     value={listAt(value, []).join(", ")}
     placeholder="1, 2, 3"
-    onChange={(text) => onChange(text.trim() ? text.split(/[\s,;]+/).filter(Boolean).map(numberOrRefusal) : undefined)}
+    onChange={(text) =>
+      onChange(
+        text.trim()
+          ? text
+              .split(/[\s,;]+/)
+              .filter(Boolean)
+              .map(numberOrRefusal)
+          : undefined,
+      )
+    }
   />
 ));
 
@@ -57,7 +66,8 @@ export const TextField = labelled(({ form, value, path, isRequired, onChange }, 
     placeholder: writeValue(form.default),
     onChange: (text: string) => onChange(text === "" && !isRequired ? undefined : text),
   };
-  if (form.kind === "expressionString" || form.pattern?.includes("\\.") && form.kind !== "eventType") return <FormulaBox {...box} />;
+  if (form.kind === "expressionString" || (form.pattern?.includes("\\.") && form.kind !== "eventType"))
+    return <FormulaBox {...box} />;
   if (path.at(-1) === "description") {
     return <textarea id={id} value={box.value} onChange={({ target }) => box.onChange(target.value)} />;
   }
@@ -98,7 +108,12 @@ export function ChoicesField({ form, value, path, label, onChange }: FieldProps)
   return (
     <fieldset className="chips" aria-label={label}>
       {form.items?.enum?.map((choice) => (
-        <button key={String(choice)} type="button" aria-pressed={chosen.includes(choice)} onClick={() => toggle(choice)}>
+        <button
+          key={String(choice)}
+          type="button"
+          aria-pressed={chosen.includes(choice)}
+          onClick={() => toggle(choice)}
+        >
           {String(choice)}
         </button>
       ))}
@@ -111,7 +126,11 @@ export function SwitchField({ form, value, path, label, isCompact, onChange }: F
   return (
     <div className="row">
       <label className="switch">
-        <input type="checkbox" checked={(value ?? form.default) === true} onChange={({ target }) => onChange(target.checked)} />
+        <input
+          type="checkbox"
+          checked={(value ?? form.default) === true}
+          onChange={({ target }) => onChange(target.checked)}
+        />
         {label}
       </label>
       <ProblemsAt path={path} deep />
@@ -130,12 +149,16 @@ export const JsonField = labelled(({ form, value, onChange }, id) => {
       throw new Refusal('Write JSON, such as {"size": 2}.');
     }
   };
-  return <TextBox id={id} className="code" value={JSON.stringify(value) ?? ""} onChange={(text) => onChange(read(text))} />;
+  return (
+    <TextBox id={id} className="code" value={JSON.stringify(value) ?? ""} onChange={(text) => onChange(read(text))} />
+  );
 });
 
 export function StatechartField({ value, path, label }: FieldProps): ReactNode {
   const owner = String(getAt(documentOf(), [...path.slice(0, 3), "id"]));
-  const [states, transitions] = (["states", "transitions"] satisfies (keyof Statechart)[]).map((key) => listAt(value, [key]).length);
+  const [states, transitions] = (["states", "transitions"] satisfies (keyof Statechart)[]).map(
+    (key) => listAt(value, [key]).length,
+  );
   return (
     <Row label={label} path={path}>
       {() => (

@@ -41,12 +41,18 @@ export function Row({ label, hint, path, isCompact, children }: RowProps): React
 }
 
 export function Hint({ children }: { children?: string }): ReactNode {
-  return children ? <p className="hint"><Prose>{children}</Prose></p> : null;
+  return children ? (
+    <p className="hint">
+      <Prose>{children}</Prose>
+    </p>
+  ) : null;
 }
 
 export function ProblemsAt({ path, deep }: { path: Path; deep?: boolean }): ReactNode {
   const problems = useStudio(
-    useShallow(({ problems }) => problemsUnder(problems, path).filter(({ pointer }) => deep || pointer === pointerOf(path))),
+    useShallow(({ problems }) =>
+      problemsUnder(problems, path).filter(({ pointer }) => deep || pointer === pointerOf(path)),
+    ),
   );
   return <ProblemNotes problems={problems} />;
 }

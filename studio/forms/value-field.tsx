@@ -47,7 +47,9 @@ function ScalarBox({ id, form, value, path, label, onChange }: FieldProps & { id
         placeholder={writeValue(form.default)}
         onChange={(text) => onChange(readValue(text, documentOf().model.parameters))}
       />
-      {typeof number === "number" && <IconButton icon={SlidersHorizontal} label={`Make ${label.toLowerCase()} a parameter`} onClick={promote} />}
+      {typeof number === "number" && (
+        <IconButton icon={SlidersHorizontal} label={`Make ${label.toLowerCase()} a parameter`} onClick={promote} />
+      )}
     </div>
   );
 }
@@ -80,7 +82,14 @@ export function ValueField({ fields, ...props }: FieldProps & { fields(family: F
           />
           {kind === "formula" && <ScalarBox id={id} {...props} />}
           {kind === "string" && <TextBox id={id} value={String(value)} onChange={onChange} />}
-          {kind === "boolean" && <Choice id={id} value={String(value)} options={["true", "false"]} onChange={(text) => onChange(text === "true")} />}
+          {kind === "boolean" && (
+            <Choice
+              id={id}
+              value={String(value)}
+              options={["true", "false"]}
+              onChange={(text) => onChange(text === "true")}
+            />
+          )}
           {family ? (
             <fieldset className="distribution" aria-label={label}>
               <div className="across">{fields(family)}</div>

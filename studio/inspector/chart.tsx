@@ -21,7 +21,14 @@ export function ChartInspector({ place, selection }: { place: ChartPlace; select
   if (state >= 0) return <StateInspector key={state} place={place} index={state} />;
   const stateChoice = (label: string, value: string, ...at: (string | number)[]): ReactNode => (
     <Row label={inWords(label)} path={[...path, ...at]}>
-      {(id) => <Choice id={id} value={value} options={chart.states.map((other) => other.id)} onChange={(to) => editAt([...path, ...at], to)} />}
+      {(id) => (
+        <Choice
+          id={id}
+          value={value}
+          options={chart.states.map((other) => other.id)}
+          onChange={(to) => editAt([...path, ...at], to)}
+        />
+      )}
     </Row>
   );
   if (transition) {
@@ -33,14 +40,22 @@ export function ChartInspector({ place, selection }: { place: ChartPlace; select
           {stateChoice("from", transition.from, "transitions", line, "from")}
           {stateChoice("to", transition.to, "transitions", line, "to")}
         </div>
-        <FieldsAt key={line} form={standardForm("transition")} path={[...path, "transitions", line]} keys={["trigger", "guard", "actions", "label"]} />
+        <FieldsAt
+          key={line}
+          form={standardForm("transition")}
+          path={[...path, "transitions", line]}
+          keys={["trigger", "guard", "actions", "label"]}
+        />
       </>
     );
   }
   return (
     <>
       <Heading title="Statechart" />
-      <Hint>Each agent is in one state at a time. Double-click the canvas to add a state, and drag from a state's dot to add a transition.</Hint>
+      <Hint>
+        Each agent is in one state at a time. Double-click the canvas to add a state, and drag from a state's dot to add
+        a transition.
+      </Hint>
       {stateChoice("initialState", chart.initial, "initial")}
       <Transitions place={place} />
     </>
@@ -73,7 +88,8 @@ function StateInspector({ place, index }: { place: ChartPlace; index: number }):
 function Transitions({ place, from }: { place: ChartPlace; from?: string }): ReactNode {
   const { states, transitions = [] } = place.chart;
   const add = (to: string): void => {
-    if (from && edit((document) => addTransition(document, place, from, to))) select({ shapes: [], line: transitions.length });
+    if (from && edit((document) => addTransition(document, place, from, to)))
+      select({ shapes: [], line: transitions.length });
   };
   return (
     <Section title="Transitions">
@@ -89,7 +105,14 @@ function Transitions({ place, from }: { place: ChartPlace; from?: string }): Rea
             </button>
           </div>
         ))}
-      {from && <Choice aria-label="Add a transition to" value="" options={[["", "Add a transition to…"], ...states.map(({ id }) => id)]} onChange={add} />}
+      {from && (
+        <Choice
+          aria-label="Add a transition to"
+          value=""
+          options={[["", "Add a transition to…"], ...states.map(({ id }) => id)]}
+          onChange={add}
+        />
+      )}
     </Section>
   );
 }

@@ -44,7 +44,9 @@ export function ComponentInspector({ model, index }: { model: ModelSpec; index: 
 
 /** Everything that dragging between ports does, for the keyboard. */
 function Connections({ model, component: { id, type } }: { model: ModelSpec; component: ComponentSpec }): ReactNode {
-  const own = [...(model.connections ?? []).entries()].filter(([, { from, to }]) => ownerOf(from) === id || ownerOf(to) === id);
+  const own = [...(model.connections ?? []).entries()].filter(
+    ([, { from, to }]) => ownerOf(from) === id || ownerOf(to) === id,
+  );
   const exits = portsOf(type, "out", catalogue);
   return (
     <Section title="Connections">
@@ -69,7 +71,9 @@ function Connections({ model, component: { id, type } }: { model: ModelSpec; com
       {exits.map((exit) => {
         const from = `${id}.${exit.id}`;
         const propose = proposer(model, from, catalogue);
-        const targets = model.components.map((other) => other.id).filter((other) => other !== id && typeof propose(other) !== "string");
+        const targets = model.components
+          .map((other) => other.id)
+          .filter((other) => other !== id && typeof propose(other) !== "string");
         const label = exits.length > 1 ? `Connect ${exit.id} to` : "Connect to";
         return (
           targets.length > 0 && (

@@ -14,7 +14,9 @@ import { Heading } from "./heading.tsx";
 export function ConnectionInspector({ model, index }: { model: ModelSpec; index: number }): ReactNode {
   const connection = model.connections?.[index] as ConnectionSpec;
   const path = ["model", "connections", index];
-  const isBent = useStudio((state) => documentOf(state).views?.some(({ routes }) => routes?.some(({ ref }) => ref === connection.id)));
+  const isBent = useStudio((state) =>
+    documentOf(state).views?.some(({ routes }) => routes?.some(({ ref }) => ref === connection.id)),
+  );
   return (
     <>
       <Heading title="Connection" canDelete />
@@ -22,14 +24,27 @@ export function ConnectionInspector({ model, index }: { model: ModelSpec; index:
       {(["from", "to"] as const).map((end) => {
         const owner = ownerOf(connection[end]);
         const type = model.components.find(({ id }) => id === owner)?.type ?? "";
-        const ports = new Map(portsOf(type, end === "from" ? "out" : "in", catalogue).map((port) => [`${owner}.${port.id}`, port]));
+        const ports = new Map(
+          portsOf(type, end === "from" ? "out" : "in", catalogue).map((port) => [`${owner}.${port.id}`, port]),
+        );
         return (
           <Row key={end} label={inWords(end)} hint={ports.get(connection[end])?.description} path={[...path, end]}>
-            {(id) => <Choice id={id} value={connection[end]} options={[...ports.keys()]} onChange={(port) => editAt([...path, end], port)} />}
+            {(id) => (
+              <Choice
+                id={id}
+                value={connection[end]}
+                options={[...ports.keys()]}
+                onChange={(port) => editAt([...path, end], port)}
+              />
+            )}
           </Row>
         );
       })}
-      <FieldsAt form={standardForm("connection")} path={path} keys={connection.params ? ["label", "params"] : ["label"]} />
+      <FieldsAt
+        form={standardForm("connection")}
+        path={path}
+        keys={connection.params ? ["label", "params"] : ["label"]}
+      />
       {isBent && <Button onClick={() => edit((document) => straighten(document, [connection.id]))}>Straighten</Button>}
     </>
   );

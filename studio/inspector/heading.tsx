@@ -3,7 +3,15 @@ import type { ReactNode } from "react";
 import { IconButton } from "../shell/controls.tsx";
 import { removeSelection } from "../state/commands.ts";
 
-export function Heading({ title, emblem, canDelete }: { title: string; emblem?: ReactNode; canDelete?: boolean }): ReactNode {
+export function Heading({
+  title,
+  emblem,
+  canDelete,
+}: {
+  title: string;
+  emblem?: ReactNode;
+  canDelete?: boolean;
+}): ReactNode {
   return (
     <header className="heading">
       {emblem}

@@ -16,7 +16,13 @@ import { Heading } from "./heading.tsx";
 export function ModelInspector({ model }: { model: ModelSpec }): ReactNode {
   const { parameters = [], components } = model;
   const isContinuous = components.some(({ type }) => marksFor(type, catalogue).continuousState);
-  const add = <IconButton icon={Plus} label="Add a parameter" onClick={() => edit((document) => addParameter(document, "parameter", 1))} />;
+  const add = (
+    <IconButton
+      icon={Plus}
+      label="Add a parameter"
+      onClick={() => edit((document) => addParameter(document, "parameter", 1))}
+    />
+  );
   return (
     <>
       <Heading title="Model" />
@@ -28,11 +34,15 @@ export function ModelInspector({ model }: { model: ModelSpec }): ReactNode {
       <Section title="Time">
         <div className="across">
           <FieldsAt form={standardForm("timeConfig")} path={["model", "time"]} keys={["unit"]} isCompact />
-          {isContinuous && <FieldsAt form={standardForm("integrationConfig")} path={["model", "time", "integration"]} isCompact />}
+          {isContinuous && (
+            <FieldsAt form={standardForm("integrationConfig")} path={["model", "time", "integration"]} isCompact />
+          )}
         </div>
       </Section>
       <Section title="Parameters" action={add}>
-        {parameters.length === 0 && <Hint>A parameter is a number with a name. It gets a slider, and an experiment can sweep it.</Hint>}
+        {parameters.length === 0 && (
+          <Hint>A parameter is a number with a name. It gets a slider, and an experiment can sweep it.</Hint>
+        )}
         {parameters.map((parameter, index) => (
           <Parameter key={index} parameter={parameter} index={index} />
         ))}
@@ -50,7 +60,13 @@ function Parameter({ parameter, index }: { parameter: ParameterSpec; index: numb
       <div>
         <div className="across lopsided">
           <Row label="Name" path={[...path, "name"]}>
-            {(id) => <NameBox id={id} value={name} onChange={(to) => edit((document) => renameParameter(document, name, to, catalogue))} />}
+            {(id) => (
+              <NameBox
+                id={id}
+                value={name}
+                onChange={(to) => edit((document) => renameParameter(document, name, to, catalogue))}
+              />
+            )}
           </Row>
           <Field
             form={{ type, root: form.root }}
@@ -72,7 +88,11 @@ function Parameter({ parameter, index }: { parameter: ParameterSpec; index: numb
           <FieldsAt form={form} path={path} keys={["label", "description", "choices"]} isCompact />
         </details>
       </div>
-      <IconButton icon={X} label={`Remove ${name}`} onClick={() => edit((document) => removeParameter(document, name))} />
+      <IconButton
+        icon={X}
+        label={`Remove ${name}`}
+        onClick={() => edit((document) => removeParameter(document, name))}
+      />
     </fieldset>
   );
 }

@@ -28,7 +28,15 @@ export function JsonView(): ReactNode {
       parent: parent.current as HTMLElement,
       doc: shownText(),
       extensions: [
-        [lineNumbers(), foldGutter(), highlightActiveLine(), json(), syntaxHighlighting(COLOURS), bracketMatching(), indentOnInput()],
+        [
+          lineNumbers(),
+          foldGutter(),
+          highlightActiveLine(),
+          json(),
+          syntaxHighlighting(COLOURS),
+          bracketMatching(),
+          indentOnInput(),
+        ],
         keymap.of(defaultKeymap.filter(({ key }) => key !== "Mod-Enter")),
         EditorView.contentAttributes.of({ "aria-label": "The document as JSON" }),
         EditorView.updateListener.of(({ docChanged, state }) => {
@@ -79,6 +87,15 @@ function showSelection(view: EditorView): void {
   const index = documentOf().model.components.findIndex(({ id }) => id === (chartOwner ?? selection.shapes[0]));
   if (index < 0 && selection.line === undefined) return;
   const tree = parseTree(String(view.state.doc));
-  const node = tree && findNodeAtLocation(tree, index < 0 ? ["model", "connections", selection.line ?? 0] : ["model", "components", index]);
-  if (node) view.dispatch({ selection: { anchor: node.offset }, effects: EditorView.scrollIntoView(node.offset, { y: "center" }) });
+  const node =
+    tree &&
+    findNodeAtLocation(
+      tree,
+      index < 0 ? ["model", "connections", selection.line ?? 0] : ["model", "components", index],
+    );
+  if (node)
+    view.dispatch({
+      selection: { anchor: node.offset },
+      effects: EditorView.scrollIntoView(node.offset, { y: "center" }),
+    });
 }

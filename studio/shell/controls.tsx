@@ -18,7 +18,13 @@ type IconButtonProps = ComponentProps<"button"> & { icon: LucideIcon; label: str
 
 export function IconButton({ icon: Icon, label, keys, ...rest }: IconButtonProps): ReactNode {
   return (
-    <button type="button" className="button quiet icon" aria-label={label} title={keys ? `${label} (${keys})` : label} {...rest}>
+    <button
+      type="button"
+      className="button quiet icon"
+      aria-label={label}
+      title={keys ? `${label} (${keys})` : label}
+      {...rest}
+    >
       <Icon size={16} aria-hidden />
     </button>
   );
@@ -37,7 +43,15 @@ export function ProblemNotes({ problems }: { problems: readonly Problem[] }): Re
   ));
 }
 
-export function Section({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }): ReactNode {
+export function Section({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <section className="section" aria-label={title}>
       <header>

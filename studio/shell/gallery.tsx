@@ -29,9 +29,18 @@ async function exampleOf([path, text]: [string, string]): Promise<Example> {
   const graph = modelGraph(model, definitions);
   const { box, content } = drawScene(graph, await layOut(graph, views));
   const { x, y, width, height } = padded(box, Math.max((520 - box.width) / 2, 12));
-  const used = definitions.filter(({ library }) => model.components.some(({ type }) => type.startsWith(`${library.namespace}.`)));
+  const used = definitions.filter(({ library }) =>
+    model.components.some(({ type }) => type.startsWith(`${library.namespace}.`)),
+  );
   const kinds = used.map(({ library }) => library.name);
-  return { name: path.replace(/.*\//, ""), text, model, kinds, viewBox: `${x} ${y} ${width} ${height}`, picture: String(markup`${content}`) };
+  return {
+    name: path.replace(/.*\//, ""),
+    text,
+    model,
+    kinds,
+    viewBox: `${x} ${y} ${width} ${height}`,
+    picture: String(markup`${content}`),
+  };
 }
 
 let examples: Promise<Example[]> | undefined;
@@ -39,7 +48,9 @@ let examples: Promise<Example[]> | undefined;
 export function Gallery(): ReactNode {
   examples ??= Promise.all(Object.entries(TEXTS).map(exampleOf));
   const { file } = use(session);
-  const simplestFirst = use(examples).toSorted((a, b) => a.kinds.length - b.kinds.length || a.text.length - b.text.length);
+  const simplestFirst = use(examples).toSorted(
+    (a, b) => a.kinds.length - b.kinds.length || a.text.length - b.text.length,
+  );
   return (
     <main className="gallery scrolling">
       <div>

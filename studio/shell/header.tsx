@@ -23,7 +23,13 @@ export function Header(): ReactNode {
   return (
     <header className="header">
       <div className="identity">
-        <button type="button" className="logo" aria-label="Gallery" title="Gallery" onClick={() => update({ tab: "gallery" })} />
+        <button
+          type="button"
+          className="logo"
+          aria-label="Gallery"
+          title="Gallery"
+          onClick={() => update({ tab: "gallery" })}
+        />
         <div>
           <h1>{origin ? name : "OSDL Studio"}</h1>
           {origin && <small role="status">{[origin.name, status].filter(Boolean).join(" · ")}</small>}
@@ -32,7 +38,12 @@ export function Header(): ReactNode {
       <nav className="tabs">
         {origin &&
           (["model", "watch", "experiment"] as const).map((other) => (
-            <button key={other} type="button" aria-current={other === tab} onClick={() => update({ tab: other, chartOwner: undefined })}>
+            <button
+              key={other}
+              type="button"
+              aria-current={other === tab}
+              onClick={() => update({ tab: other, chartOwner: undefined })}
+            >
               {inWords(other)}
             </button>
           ))}
@@ -41,7 +52,13 @@ export function Header(): ReactNode {
         {origin && (
           <>
             <IconButton icon={Undo2} label="Undo" keys="Ctrl+Z" disabled={!canUndo} onClick={() => travel("undo")} />
-            <IconButton icon={Redo2} label="Redo" keys="Ctrl+Shift+Z" disabled={!canRedo} onClick={() => travel("redo")} />
+            <IconButton
+              icon={Redo2}
+              label="Redo"
+              keys="Ctrl+Shift+Z"
+              disabled={!canRedo}
+              onClick={() => travel("redo")}
+            />
             <hr />
             <IconButton icon={FolderOpen} label="Open a file" onClick={chooseFile} />
           </>
@@ -50,7 +67,10 @@ export function Header(): ReactNode {
         <IconButton icon={isDark ? Sun : Moon} label={isDark ? "Light theme" : "Dark theme"} onClick={switchTheme} />
         {origin && (
           <>
-            <Button title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`} onClick={() => save().catch(complain)}>
+            <Button
+              title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`}
+              onClick={() => save().catch(complain)}
+            >
               Save
             </Button>
             <Button primary icon={Play} title="Run the experiment (Ctrl+Enter)" onClick={runExperiment}>

@@ -20,7 +20,10 @@ export function ModelTab(): ReactNode {
   const owner = useStudio((state) => state.chartOwner);
   const showsJson = useStudio((state) => state.showsJson);
   const isUnreadable = useStudio(({ history }) => history.present.isUnreadable);
-  const chart = useMemo(() => (owner === undefined ? undefined : chartOf(document, owner, catalogue)), [document, owner]);
+  const chart = useMemo(
+    () => (owner === undefined ? undefined : chartOf(document, owner, catalogue)),
+    [document, owner],
+  );
   return (
     <main>
       {!chart && !showsJson && <Palette />}
@@ -48,12 +51,19 @@ function StatusBar({ showsJson }: { showsJson: boolean }): ReactNode {
   const [isOpen, setOpen] = useState(true);
   const errors = problems.filter(isError).length;
   const warnings = problems.length - errors;
-  const counts = [errors > 0 && countOf(errors, "problem"), warnings > 0 && countOf(warnings, "warning")].filter(Boolean);
+  const counts = [errors > 0 && countOf(errors, "problem"), warnings > 0 && countOf(warnings, "warning")].filter(
+    Boolean,
+  );
   return (
     <footer className="status">
       {isOpen && problems.length > 0 && <ProblemList problems={problems} />}
       <span className={errors > 0 ? "error" : warnings > 0 ? "warning" : "good"}>
-        <Button quiet icon={problems.length > 0 ? CircleAlert : CircleCheck} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <Button
+          quiet
+          icon={problems.length > 0 ? CircleAlert : CircleCheck}
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
           {counts.join(", ") || "No problems"}
         </Button>
       </span>

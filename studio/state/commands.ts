@@ -67,7 +67,8 @@ function freePlace(centres: Centres, after?: string): Point {
   const all = boundsOf(others);
   const beside = after === undefined ? undefined : centres.get(after);
   const spot = beside ? { x: beside.x + PITCH.x, y: beside.y } : { x: all.x, y: all.y + all.height };
-  while (others.some(({ x, y }) => Math.abs(x - spot.x) < PITCH.x - 24 && Math.abs(y - spot.y) < PITCH.y - 24)) spot.y += PITCH.y;
+  while (others.some(({ x, y }) => Math.abs(x - spot.x) < PITCH.x - 24 && Math.abs(y - spot.y) < PITCH.y - 24))
+    spot.y += PITCH.y;
   return spot;
 }
 
@@ -88,7 +89,10 @@ export function removeSelection(): void {
   const isRemoved = edit((document) => {
     const chart = chartOf(document, chartOwner, catalogue);
     if (chart) return removeFromChart(document, chart, shapes, line === undefined ? [] : [line]);
-    return removeComponents(removeConnections(document, (_, index) => index === line), shapes);
+    return removeComponents(
+      removeConnections(document, (_, index) => index === line),
+      shapes,
+    );
   });
   if (isRemoved) select(NOTHING);
 }
@@ -105,7 +109,11 @@ export function pasteText(text = ""): void {
   const target = { viewIndex: viewIndexOf(), corner: freePlace(centresNow()) };
   const count = documentOf().model.components.length;
   if (!edit((document) => paste(pinned(document), part, target, catalogue))) return;
-  select({ shapes: documentOf().model.components.slice(count).map(({ id }) => id) });
+  select({
+    shapes: documentOf()
+      .model.components.slice(count)
+      .map(({ id }) => id),
+  });
 }
 
 export async function tidy(): Promise<void> {

@@ -41,9 +41,12 @@ export async function openText(name: string, text: string): Promise<void> {
 export async function openUpload(file: File): Promise<void> {
   const { documentBytes } = defaultLimits;
   if (file.size > documentBytes) throw new Error(`${file.name} is larger than the limit of ${documentBytes} bytes.`);
-  const text = await file.arrayBuffer().then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes)).catch(() => {
-    throw new Error(`${file.name} cannot be read as UTF-8 text. Save it as UTF-8.`);
-  });
+  const text = await file
+    .arrayBuffer()
+    .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
+    .catch(() => {
+      throw new Error(`${file.name} cannot be read as UTF-8 text. Save it as UTF-8.`);
+    });
   await openText(file.name, text);
 }
 
@@ -83,14 +86,17 @@ export async function save(): Promise<void> {
     await noticeOutsideChange();
     throw new Error(`Not saved: ${origin.name} has been changed by something else.`);
   }
-  if (studio().origin?.version !== undefined) update({ origin: { ...origin, text, version }, outsideChange: undefined });
+  if (studio().origin?.version !== undefined)
+    update({ origin: { ...origin, text, version }, outsideChange: undefined });
 }
 
 /** Follows the file when there is no unsaved work to lose, and otherwise asks which to keep. */
 export async function noticeOutsideChange(): Promise<void> {
   const { origin, outsideChange } = studio();
   if (origin?.version === undefined) return;
-  const { status, text, version } = await request({ headers: { "If-None-Match": outsideChange?.version ?? origin.version } });
+  const { status, text, version } = await request({
+    headers: { "If-None-Match": outsideChange?.version ?? origin.version },
+  });
   if (status === 304 || studio().origin !== origin) return;
   const isOurs = text === studio().history.present.text;
   if (isOurs) update({ origin: { ...origin, text, version }, outsideChange: undefined });
@@ -116,7 +122,10 @@ export function overwriteOutsideChange(): void {
 export function downloadDocument(): void {
   const { origin, history } = studio();
   const name = origin?.name === "model.osdl.json" ? undefined : origin?.name;
-  download(name ?? `${documentOf().model.name}.osdl.json`, new Blob([history.present.text], { type: "application/json" }));
+  download(
+    name ?? `${documentOf().model.name}.osdl.json`,
+    new Blob([history.present.text], { type: "application/json" }),
+  );
 }
 
 export function download(name: string, content: Blob): void {
@@ -126,7 +135,10 @@ export function download(name: string, content: Blob): void {
 }
 
 export function chooseFile(): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".json,.xmile,.stmx,.itmx,.xml" });
+  const input = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept: ".json,.xmile,.stmx,.itmx,.xml",
+  });
   input.addEventListener("change", () => input.files?.[0] && openUpload(input.files[0]).catch(complain));
   input.click();
 }

@@ -58,7 +58,11 @@ export function freshState(draft: Draft): Omit<StudioState, "opening" | "tab"> {
   return { ...absent, ...view, history: begin(draft), problems: [], experimentIndex: 0 };
 }
 
-export const useStudio = create<StudioState>(() => ({ ...freshState(Draft.of(blankDocument())), opening: 0, tab: "gallery" }));
+export const useStudio = create<StudioState>(() => ({
+  ...freshState(Draft.of(blankDocument())),
+  opening: 0,
+  tab: "gallery",
+}));
 export const { getState: studio, setState: update } = useStudio;
 
 export function documentOf({ history }: StudioState = studio()): OsdlDocument {

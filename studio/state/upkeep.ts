@@ -13,7 +13,9 @@ export const { engine } = worker;
 
 export function startUpkeep(): void {
   worker.lost.catch(complain);
-  const check = latestOnly(CHECK_DELAY, async () => update({ problems: await engine.check(studio().history.present.text) }));
+  const check = latestOnly(CHECK_DELAY, async () =>
+    update({ problems: await engine.check(studio().history.present.text) }),
+  );
   const arrange = latestOnly(0, placeProvisionally);
   useStudio.subscribe((state, previous) => {
     if (state.history.present === previous.history.present) return;

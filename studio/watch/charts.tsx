@@ -17,19 +17,31 @@ const MOST_CHARTS = 4;
 const SIZE = { width: 328, height: 150 };
 
 /** The paths of each chart, by its title: the state of what is selected, or else what the experiment records. */
-function chartsFor({ components }: ModelSpec, spec: ExperimentSpec, selected: readonly string[]): Map<string, string[]> {
+function chartsFor(
+  { components }: ModelSpec,
+  spec: ExperimentSpec,
+  selected: readonly string[],
+): Map<string, string[]> {
   const outputs = spec.outputs?.length ? spec.outputs : suggestedOutputs(components, spec.duration, catalogue);
   const series = outputs.filter(({ records }) => records.some(({ type }) => type === "timeseries"));
   const state = components.flatMap((component) => {
     const { perEntityState = [] } = marksFor(component.type, catalogue);
     const own = stateOf(component, catalogue).filter(({ isNumeric }) => isNumeric);
-    return own.map(({ path, family }) => ({ path, owner: component.id, title: `${component.id}.${family}`, isLevel: !perEntityState.includes(family) }));
+    return own.map(({ path, family }) => ({
+      path,
+      owner: component.id,
+      title: `${component.id}.${family}`,
+      isLevel: !perEntityState.includes(family),
+    }));
   });
   const byPath = new Map(state.map((variable) => [variable.path, variable]));
-  const recorded = [...new Set([...series, ...outputs])].flatMap(({ path }) => byPath.get(path) ?? []).filter(({ isLevel }) => isLevel);
+  const recorded = [...new Set([...series, ...outputs])]
+    .flatMap(({ path }) => byPath.get(path) ?? [])
+    .filter(({ isLevel }) => isLevel);
   const chosen = state.filter(({ owner }) => selected.includes(owner));
   const titles = [...new Set((chosen.length > 0 ? chosen : recorded).map(({ title }) => title))].slice(0, MOST_CHARTS);
-  const pathsOf = (title: string): string[] => state.filter((variable) => variable.title === title).map(({ path }) => path);
+  const pathsOf = (title: string): string[] =>
+    state.filter((variable) => variable.title === title).map(({ path }) => path);
   return new Map(titles.map((title) => [title, pathsOf(title).slice(0, light.tones.length)]));
 }
 
@@ -41,7 +53,11 @@ export function LiveCharts({ player }: { player: Player }): ReactNode {
   const series = useStore(player.store, ({ frame }) => (frame?.time ? frame.series : undefined));
   return (
     <Section title="Charts">
-      <Hint>{series ? "Select a component to chart its state." : "Press Play, or move a slider, and the charts appear here."}</Hint>
+      <Hint>
+        {series
+          ? "Select a component to chart its state."
+          : "Press Play, or move a slider, and the charts appear here."}
+      </Hint>
       {series &&
         [...charts].map(([title, paths]) => {
           const lines = paths.map((path) => ({ label: path.slice(title.length + 1), points: series.get(path) ?? [] }));

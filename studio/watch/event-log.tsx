@@ -38,11 +38,13 @@ export function EventLog({ player }: { player: Player }): ReactNode {
   );
 }
 
-const Entry = memo(({ entry: { time, source, type, detail } }: { entry: LogEntry }): ReactNode => (
-  <tr>
-    <td>{formatNumber(time)}</td>
-    <td>{source}</td>
-    <td>{type}</td>
-    <td>{detail}</td>
-  </tr>
-));
+const Entry = memo(
+  ({ entry: { time, source, type, detail } }: { entry: LogEntry }): ReactNode => (
+    <tr>
+      <td>{formatNumber(time)}</td>
+      <td>{source}</td>
+      <td>{type}</td>
+      <td>{detail}</td>
+    </tr>
+  ),
+);

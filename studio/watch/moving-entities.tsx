@@ -11,7 +11,11 @@ const MOST_IN_FLIGHT = 80;
 export function MovingEntities({ player, scene }: { player: Player; scene: Scene }): ReactNode {
   const layer = useRef<SVGGElement>(null);
   useEffect(() => {
-    const routes = new Map(scene.lines.filter(({ edge }) => edge.kind === "entity").map(({ edge, route }) => [`${edge.from} ${edge.to}`, route]));
+    const routes = new Map(
+      scene.lines
+        .filter(({ edge }) => edge.kind === "entity")
+        .map(({ edge, route }) => [`${edge.from} ${edge.to}`, route]),
+    );
     return player.store.subscribe(({ frame }, previous) => {
       if (!frame || frame === previous.frame) return;
       for (const { from, to, leg } of frame.moves) {

@@ -43,7 +43,10 @@ export const MOST_LOGGED = 1000;
 
 export function matches({ type, source, detail }: LogEntry, filter: string): boolean {
   const text = `${source} ${type} ${detail}`.toLowerCase();
-  return filter.toLowerCase().split(" ").every((word) => text.includes(word));
+  return filter
+    .toLowerCase()
+    .split(" ")
+    .every((word) => text.includes(word));
 }
 
 export class Playback {
@@ -76,7 +79,9 @@ export class Playback {
       if (!Number.isNaN(value)) readings.set(this.paths[k], { value, peak: this.peaks[k] });
     });
     const seriesOf = (k: number): { x: number; y: number }[] =>
-      [...this.samples, present].map(({ time, values }) => ({ x: time, y: values[k] })).filter(({ y }) => Number.isFinite(y));
+      [...this.samples, present]
+        .map(({ time, values }) => ({ x: time, y: values[k] }))
+        .filter(({ y }) => Number.isFinite(y));
     const entries = (filter ? events : events.slice(-MOST_LOGGED)).map(entryOf);
     return {
       time: this.time,

@@ -38,7 +38,14 @@ export class Player {
     readonly spec: ExperimentSpec,
     speed: number,
   ) {
-    this.store = createStore<PlayerState>(() => ({ isPlaying: false, speed, replication: 1, parameters: {}, filter: "", log: [] }));
+    this.store = createStore<PlayerState>(() => ({
+      isPlaying: false,
+      speed,
+      replication: 1,
+      parameters: {},
+      filter: "",
+      log: [],
+    }));
   }
 
   /** Returns the function that ends it. */
@@ -110,7 +117,10 @@ export class Player {
         this.mustRestart = false;
         this.playback?.[releaseProxy]();
         this.playback = undefined;
-        this.playback = await engine.watch({ document: this.document, name: this.spec.name, overrides: { parameters } }, replication);
+        this.playback = await engine.watch(
+          { document: this.document, name: this.spec.name, overrides: { parameters } },
+          replication,
+        );
       }
       const { frame: before, speed, filter } = store.getState();
       const now = performance.now();

@@ -28,8 +28,12 @@ interface Dial {
 function dialOf(node: PlacedNode): Dial {
   const { id, type } = node.component;
   const { perEntityState = [] } = marksFor(type, catalogue);
-  const state = stateOf(node.component, catalogue).filter(({ isNumeric, family }) => isNumeric && !perEntityState.includes(family));
-  const parts = state.flatMap(({ path, family }) => (path === `${id}.${family}` ? [] : { path, name: path.slice(`${id}.${family}.`.length) }));
+  const state = stateOf(node.component, catalogue).filter(
+    ({ isNumeric, family }) => isNumeric && !perEntityState.includes(family),
+  );
+  const parts = state.flatMap(({ path, family }) =>
+    path === `${id}.${family}` ? [] : { path, name: path.slice(`${id}.${family}.`.length) },
+  );
   const [first] = state;
   const word = first && node.shape.form === "card" ? inWords(first.family).toLowerCase() : "";
   return { node, parts, figure: first && parts.length === 0 ? { path: first.path, word } : undefined };
@@ -74,23 +78,51 @@ const Reading = memo(({ dial, value, level, length = 0, utilization, counts }: R
   const fitting = Math.floor((box.width - 8) / DOT_PITCH);
   return (
     <g className={`reading tone${node.shape.tone}`} data-reading={node.component.id}>
-      {level > 0 && <rect className="band" x={box.x} y={box.y + box.height * (1 - level)} width={box.width} height={box.height * level} />}
+      {level > 0 && (
+        <rect
+          className="band"
+          x={box.x}
+          y={box.y + box.height * (1 - level)}
+          width={box.width}
+          height={box.height * level}
+        />
+      )}
       {Array.from({ length: Math.min(length, 3 * fitting) }, (_, k) => (
-        <circle key={k} className="solid" r={4} cx={box.x + box.width - 9 - (k % fitting) * DOT_PITCH} cy={box.y - 10 - Math.floor(k / fitting) * DOT_PITCH} />
+        <circle
+          key={k}
+          className="solid"
+          r={4}
+          cx={box.x + box.width - 9 - (k % fitting) * DOT_PITCH}
+          cy={box.y - 10 - Math.floor(k / fitting) * DOT_PITCH}
+        />
       ))}
       {utilization !== undefined && (
         <>
           <rect className="band" x={box.x + 10} y={box.y + box.height - 8} width={box.width - 20} height={4} rx={2} />
-          <rect className="solid" x={box.x + 10} y={box.y + box.height - 8} width={(box.width - 20) * Math.min(Math.max(utilization, 0), 1)} height={4} rx={2} />
+          <rect
+            className="solid"
+            x={box.x + 10}
+            y={box.y + box.height - 8}
+            width={(box.width - 20) * Math.min(Math.max(utilization, 0), 1)}
+            height={4}
+            rx={2}
+          />
         </>
       )}
       {value !== undefined && (
-        <text className="figure" x={x} y={below + (node.shape.form === "valve" || node.shape.form === "circle" ? 13 : 18)} textAnchor="middle">
+        <text
+          className="figure"
+          x={x}
+          y={below + (node.shape.form === "valve" || node.shape.form === "circle" ? 13 : 18)}
+          textAnchor="middle"
+        >
           <tspan className="caption">{figure?.word} </tspan>
           {formatNumber(value, 4)}
         </text>
       )}
-      {parts.length > 0 && <Parts box={box} names={parts.map(({ name }) => name)} counts={counts.split(",").map(Number)} />}
+      {parts.length > 0 && (
+        <Parts box={box} names={parts.map(({ name }) => name)} counts={counts.split(",").map(Number)} />
+      )}
     </g>
   );
 });
@@ -103,7 +135,13 @@ function Parts({ box, names, counts }: { box: Box; names: string[]; counts: numb
     const y = top + 24 + 16 * k;
     return (
       <g key={names[k]} className={`tone${k % TONES}`}>
-        <rect className="solid" x={box.x + sum(counts.slice(0, k)) * scale} y={top} width={Math.max(count, 0) * scale} height={8} />
+        <rect
+          className="solid"
+          x={box.x + sum(counts.slice(0, k)) * scale}
+          y={top}
+          width={Math.max(count, 0) * scale}
+          height={8}
+        />
         <circle className="solid" cx={box.x + 5} cy={y - 4} r={3.5} />
         <text className="figure" x={box.x + 15} y={y}>
           <tspan className="caption">{names[k]}</tspan>

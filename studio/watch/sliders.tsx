@@ -19,11 +19,17 @@ export function Sliders({ player }: { player: Player }): ReactNode {
   const moved = (name: string): Scalar | undefined => getAt(parameters, [name]) as Scalar | undefined;
   const keep = (): void => {
     edit((document) =>
-      mapAt(document, ["model", "parameters"], (spec: ParameterSpec) => (moved(spec.name) === undefined ? spec : { ...spec, default: moved(spec.name) })),
+      mapAt(document, ["model", "parameters"], (spec: ParameterSpec) =>
+        moved(spec.name) === undefined ? spec : { ...spec, default: moved(spec.name) },
+      ),
     );
   };
   const action = (
-    <Button quiet title={`This is replication ${replication}.`} onClick={() => player.rerun({ replication: replication + 1 })}>
+    <Button
+      quiet
+      title={`This is replication ${replication}.`}
+      onClick={() => player.rerun({ replication: replication + 1 })}
+    >
       Next replication
     </Button>
   );
@@ -33,7 +39,9 @@ export function Sliders({ player }: { player: Player }): ReactNode {
         {specs?.map((spec) => {
           const usual = valuesTried(player.spec, spec.name)[0] ?? spec.default ?? 0;
           const change = (value: Scalar): void => player.rerun({ parameters: { ...parameters, [spec.name]: value } });
-          return <Slider key={spec.name} spec={spec} usual={usual} value={moved(spec.name) ?? usual} onChange={change} />;
+          return (
+            <Slider key={spec.name} spec={spec} usual={usual} value={moved(spec.name) ?? usual} onChange={change} />
+          );
         }) ?? <p className="hint">Make a number a parameter under Model, and it gets a slider here.</p>}
       </div>
       {Object.keys(parameters).length > 0 && (
@@ -76,13 +84,28 @@ function Slider({ spec, usual, value, onChange }: SliderProps): ReactNode {
       <Row label={label} hint={[description, unit && `(${unit})`].filter(Boolean).join(" ")} isCompact>
         {(id) =>
           choices ? (
-            <Choice id={id} value={String(value)} options={choices.map(String)} onChange={(text) => onChange(choices[choices.map(String).indexOf(text)])} />
+            <Choice
+              id={id}
+              value={String(value)}
+              options={choices.map(String)}
+              onChange={(text) => onChange(choices[choices.map(String).indexOf(text)])}
+            />
           ) : (
             <>
               {typeof usual === "number" && (
-                <input type="range" id={id} {...rangeOf(spec, usual)} value={Number(value)} onChange={({ target }) => onChange(Number(target.value))} />
+                <input
+                  type="range"
+                  id={id}
+                  {...rangeOf(spec, usual)}
+                  value={Number(value)}
+                  onChange={({ target }) => onChange(Number(target.value))}
+                />
               )}
-              <TextBox aria-label={`Value of ${label}`} value={String(value)} onChange={(text) => onChange(read(text))} />
+              <TextBox
+                aria-label={`Value of ${label}`}
+                value={String(value)}
+                onChange={(text) => onChange(read(text))}
+              />
             </>
           )
         }

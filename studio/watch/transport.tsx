@@ -12,7 +12,9 @@ export function speedsFor(duration: number): number[] {
   const most = exponentOf(duration);
   const least = Math.min(most - 4, -1);
   const powers = Array.from({ length: most - least + 1 }, (_, k) => least + k);
-  return powers.flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`))).filter((speed) => speed <= duration);
+  return powers
+    .flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`)))
+    .filter((speed) => speed <= duration);
 }
 
 export function Transport({ player }: { player: Player }): ReactNode {
@@ -55,8 +57,10 @@ function Clock({ player, unit }: { player: Player; unit: string }): ReactNode {
   return (
     <div className="clock">
       <span>
-        <b role="timer">{time.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })}</b> of{" "}
-        {formatNumber(duration)} {unit}
+        <b role="timer">
+          {time.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits })}
+        </b>{" "}
+        of {formatNumber(duration)} {unit}
       </span>
       <progress aria-label="Time" value={time} max={duration} />
     </div>

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useMemo } from "react";
 import { useStore } from "zustand";
 import type { ExperimentSpec } from "../../src/document/types.ts";
-import { useModelDrawing } from "../canvas/model-drawing.ts";
 import { ViewChoice } from "../canvas/model-canvas.tsx";
+import { useModelDrawing } from "../canvas/model-drawing.ts";
 import { Surface } from "../canvas/surface.tsx";
 import { Unready } from "../experiment/experiment-tab.tsx";
 import { Prose } from "../shell/controls.tsx";

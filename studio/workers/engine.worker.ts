@@ -36,7 +36,10 @@ const engine = {
 
   async arrange(model: ModelSpec, ids: ReadonlySet<string>): Promise<Centres> {
     const definitions = [...builtInLibraries, ...(await addedLibraries)].map(({ definition }) => definition);
-    const { boxes } = await layOut(subgraph(modelGraph(model, definitions), (id) => ids.has(id)), []);
+    const { boxes } = await layOut(
+      subgraph(modelGraph(model, definitions), (id) => ids.has(id)),
+      [],
+    );
     return new Map([...boxes].map(([id, box]) => [id, centreOf(box)]));
   },
 

@@ -44,7 +44,8 @@ class ModuleGraph {
     let source = readFileSync(fileURLToPath(url), "utf8");
     for (const { type, specifier, start, end } of parse(source)[0].toReversed()) {
       if (typeof specifier !== "string") continue;
-      const target = specifier === "osdl" ? "/osdl.js" : this.add(moduleResolve(specifier, url, new Set(["browser", "import"])));
+      const target =
+        specifier === "osdl" ? "/osdl.js" : this.add(moduleResolve(specifier, url, new Set(["browser", "import"])));
       source = source.slice(0, start) + (type === "dynamic" ? JSON.stringify(target) : target) + source.slice(end);
     }
     this.sources.set(address, source);

@@ -1,5 +1,15 @@
 import { createHash, randomUUID } from "node:crypto";
-import { accessSync, chmodSync, constants, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemCause } from "../../runner/node/system-error.ts";
 import { UsageError } from "../exit.ts";
@@ -19,7 +29,8 @@ export class ModelFile {
 
   constructor(path: string) {
     this.path = resolve(path);
-    if (!existsSync(dirname(this.path))) throw new UsageError(`cannot open ${path}: there is no folder ${dirname(path)}`);
+    if (!existsSync(dirname(this.path)))
+      throw new UsageError(`cannot open ${path}: there is no folder ${dirname(path)}`);
   }
 
   /** An XMILE file is only imported: to save over it would lose the original. */
@@ -50,7 +61,9 @@ export class ModelFile {
       return `"${digest(text)}"`;
     } catch (error) {
       rmSync(temporary, { force: true });
-      throw error instanceof OutsideChange ? error : new Error(`cannot write ${basename(this.path)}: ${systemCause(error)}`);
+      throw error instanceof OutsideChange
+        ? error
+        : new Error(`cannot write ${basename(this.path)}: ${systemCause(error)}`);
     }
   }
 }

@@ -37,7 +37,12 @@ const HEADERS = {
 
 export async function serveStudio(options: StudioOptions): Promise<{ server: Server; address: string }> {
   const server = createServer(async (request, response) => {
-    const { status, body, type = typeOf(""), version } = await answer(request, options).catch(
+    const {
+      status,
+      body,
+      type = typeOf(""),
+      version,
+    } = await answer(request, options).catch(
       (error): Reply => ({ status: error instanceof OutsideChange ? 412 : 500, body: messageOf(error) }),
     );
     response.writeHead(status, { ...HEADERS, "Content-Type": type, ...(version && { ETag: version }) }).end(body);
@@ -54,12 +59,16 @@ async function answer(request: IncomingMessage, { assets, libraries, file }: Stu
   const path = (request.url ?? "/").split("?")[0].replace(/^\/$/, "/index.html");
   if (!isOurs(request, path)) return { status: 403, body: "The studio answers only its own page, on this machine." };
   if (path === "/file" && file && request.method === "PUT") return save(request, file);
-  if (request.method !== "GET" && request.method !== "HEAD") return { status: 405, body: "Nothing can be written here." };
+  if (request.method !== "GET" && request.method !== "HEAD")
+    return { status: 405, body: "Nothing can be written here." };
   if (path === "/file" && file) {
     const { text: body, version = NO_VERSION } = file.read() ?? {};
     return request.headers["if-none-match"] === version ? { status: 304, version } : { status: 200, body, version };
   }
-  const body = path === "/session.json" ? JSON.stringify({ file: file?.describe(), libraries } satisfies Session) : assets.get(path);
+  const body =
+    path === "/session.json"
+      ? JSON.stringify({ file: file?.describe(), libraries } satisfies Session)
+      : assets.get(path);
   return body === undefined ? { status: 404, body: "Not found." } : { status: 200, body, type: typeOf(path) };
 }
 
@@ -68,7 +77,9 @@ function isOurs({ headers, socket }: IncomingMessage, path: string): boolean {
   const { host = "", origin = `http://${host}`, "sec-fetch-site": site = "none" } = headers;
   const hosts = [LOOPBACK, "localhost"].map((name) => new URL(`http://${name}:${socket.localPort}`).host);
   const isLinkToPage = path === "/index.html" && headers["sec-fetch-dest"] === "document";
-  return hosts.includes(host) && origin === `http://${host}` && (isLinkToPage || site === "none" || site === "same-origin");
+  return (
+    hosts.includes(host) && origin === `http://${host}` && (isLinkToPage || site === "none" || site === "same-origin")
+  );
 }
 
 async function save(request: IncomingMessage, file: ModelFile): Promise<Reply> {

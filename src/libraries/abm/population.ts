@@ -46,8 +46,15 @@ export const population = defineComponent(
       { event: "log.message", description: "For each `log` action." },
       { event: "entity.created", description: "For each departure." },
     ],
-    metadata: { osdl: {
- shape: "population", groupedState: ["inState"], starterParams: { size: 100, agent: { behavior: starterChart } }, suggestedOutputs: { inState: ["summary", "timeseries"] }, zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "population",
+        groupedState: ["inState"],
+        starterParams: { size: 100, agent: { behavior: starterChart } },
+        suggestedOutputs: { inState: ["summary", "timeseries"] },
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     state: ({ agent }) =>

@@ -50,7 +50,12 @@ export const queue = defineComponent(
     emits: [],
     metadata: {
       osdl: {
- shape: "queue", suggestedOutputs: { waitTime: ["summary"], length: ["summary", "timeseries"] }, requiredPorts: ["out"], perEntityState: ["waitTime"], zeroUntilPublished: true },
+        shape: "queue",
+        suggestedOutputs: { waitTime: ["summary"], length: ["summary", "timeseries"] },
+        requiredPorts: ["out"],
+        perEntityState: ["waitTime"],
+        zeroUntilPublished: true,
+      },
     },
   },
   {

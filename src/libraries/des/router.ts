@@ -55,8 +55,14 @@ export const router = defineComponent(
       { id: "held", type: "integer", description: "Entities inside, with the one on its way out." },
     ],
     emits: [],
-    metadata: { osdl: {
- shape: "router", suggestedOutputs: {}, requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "router",
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare(params, setup) {

@@ -33,8 +33,15 @@ export const server = defineComponent(
       { id: "held", type: "integer", description: "Finished entities that the next component has blocked." },
     ],
     emits: [],
-    metadata: { osdl: {
- shape: "server", starterParams: { serviceTime: { dist: "exponential", rate: 1.25 }, capacity: 1 }, suggestedOutputs: { utilization: ["summary"] }, requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "server",
+        starterParams: { serviceTime: { dist: "exponential", rate: 1.25 }, capacity: 1 },
+        suggestedOutputs: { utilization: ["summary"] },
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     canBlock: () => true,

@@ -14,8 +14,13 @@ export const sink = defineComponent(
     ports: [entrance],
     state: [{ id: "count", type: "integer", description: "Entities removed." }],
     emits: [{ event: "entity.disposed", description: "For each entity removed." }],
-    metadata: { osdl: {
- shape: "sink", suggestedOutputs: { count: ["final"] }, zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "sink",
+        suggestedOutputs: { count: ["final"] },
+        zeroUntilPublished: true,
+      },
+    },
   },
   { prepare: () => (context) => new Sink(context) },
 );

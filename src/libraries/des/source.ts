@@ -25,8 +25,15 @@ export const source = defineComponent(
       { id: "held", type: "integer", description: "1 while its latest entity is blocked, else 0." },
     ],
     emits: [{ event: "entity.created", description: "For each arrival." }],
-    metadata: { osdl: {
- shape: "source", starterParams: { interarrival: { dist: "exponential", rate: 1 } }, suggestedOutputs: {}, requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "source",
+        starterParams: { interarrival: { dist: "exponential", rate: 1 } },
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare({ interarrival, entityType, limit = Number.POSITIVE_INFINITY }, setup) {

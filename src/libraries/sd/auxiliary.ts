@@ -17,7 +17,12 @@ export const auxiliary = defineComponent(
     emits: [],
     metadata: {
       osdl: {
- shape: "auxiliary", suggestedOutputs: { value: ["timeseries"] }, continuousState: ["value"], computedState: ["value"], zeroUntilPublished: true },
+        shape: "auxiliary",
+        suggestedOutputs: { value: ["timeseries"] },
+        continuousState: ["value"],
+        computedState: ["value"],
+        zeroUntilPublished: true,
+      },
     },
   },
   {

@@ -19,8 +19,14 @@ export const flow = defineComponent(
     }),
     state: [{ id: "rate", type: "number", description: "The rate at the latest step." }],
     emits: [],
-    metadata: { osdl: {
- shape: "flow", suggestedOutputs: { rate: ["timeseries"] }, continuousState: ["rate"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "flow",
+        suggestedOutputs: { rate: ["timeseries"] },
+        continuousState: ["rate"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare(params, setup) {

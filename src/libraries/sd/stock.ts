@@ -23,8 +23,15 @@ export const stock = defineComponent(
     }),
     state: [{ id: "value", type: "number", description: "The level after the latest step." }],
     emits: [],
-    metadata: { osdl: {
- shape: "stock", starterParams: { initial: 100 }, suggestedOutputs: { value: ["final", "timeseries"] }, continuousState: ["value"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "stock",
+        starterParams: { initial: 100 },
+        suggestedOutputs: { value: ["final", "timeseries"] },
+        continuousState: ["value"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare(params, setup) {

@@ -35,7 +35,15 @@ export interface LineChart {
 
 const LEGEND_ROW = 17;
 
-export function lineChart({ title, xLabel, lines, categories, marker, width = CHART.width, height = CHART.height }: LineChart): Picture {
+export function lineChart({
+  title,
+  xLabel,
+  lines,
+  categories,
+  marker,
+  width = CHART.width,
+  height = CHART.height,
+}: LineChart): Picture {
   const points = lines.flatMap((line) => line.points);
   const heights = points.flatMap(({ y, halfWidth, range = [] }) => [
     y - (halfWidth ?? 0),

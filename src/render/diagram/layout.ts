@@ -3,7 +3,7 @@ import { type Box, CHARACTER_WIDTH, type Point, type Size } from "../picture.ts"
 import { arrange, type Link } from "./arrange.ts";
 import { Floor } from "./floor.ts";
 import { boundsOf, boxAround, centreOf } from "./geometry.ts";
-import { type GraphEdge, type ModelGraph, subgraph } from "./graph.ts";
+import { type GraphEdge, type GraphNode, type ModelGraph, subgraph } from "./graph.ts";
 import { Satellites } from "./satellites.ts";
 import { footprint, holdsName, SIZES } from "./shapes.ts";
 

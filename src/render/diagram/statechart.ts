@@ -49,9 +49,7 @@ export async function drawStatechart(chart: Statechart, title: string, tone?: nu
     return titled(link.words, [drawArrow(route), legible(shorten(link.words, LONGEST_LABEL), labelAt, "caption")]);
   });
   const states = [...boxes].map(([id, box]) =>
-    id === START
-      ? rectangle(box, "solid", 5)
-      : drawState(names.get(id) ?? id, box),
+    id === START ? rectangle(box, "solid", 5) : drawState(names.get(id) ?? id, box),
   );
 
   const inner = padded(boundsOf(taken), 20);

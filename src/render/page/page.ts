@@ -58,7 +58,10 @@ export async function reportHtml(
 }
 
 /** What the page says of the results, which the studio shows too. */
-export function reportResults(report: ExperimentReport, objective?: Objective): { opening: Content; sections: Section[] } {
+export function reportResults(
+  report: ExperimentReport,
+  objective?: Objective,
+): { opening: Content; sections: Section[] } {
   const verdict = objective && verdictOn(report, objective);
   const sections = [
     summarySection(report, verdict),
