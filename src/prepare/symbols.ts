@@ -145,6 +145,7 @@ export class Symbols {
 
   private hintForName(name: string, scope: Scope): string {
     if (name === "time") return "the clock is `time()`";
+    if (scope === this.entityScope && this.entityFacts.has(`entity.${name}`)) return `did you mean \`entity.${name}\`?`;
     const state = this.stateIds.get(name);
     if (state?.length) return `\`${name}\` is a component; name its state, as in \`${name}.${state[0]}\``;
     if (this.entityScope.has(name)) return "it is an entity attribute, and no such entity is in scope here";

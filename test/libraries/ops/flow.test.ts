@@ -52,6 +52,13 @@ describe("entities", () => {
     expect(codesOf(components, ["jobs > add > end"])).toEqual(["assignment-target"]);
   });
 
+  it("point a bare `age` to its full name", () => {
+    const [error] = errorsOf(
+      documentOf({ jobs: at([0]), desk: station(expr("age")), end: sink }, ["jobs > desk > end"]),
+    );
+    expect(error.fix).toContain("`entity.age`");
+  });
+
   it("have facts only where one is in scope", () => {
     const [error] = errorsOf(
       documentOf({ jobs: at([0]), desk: station(1, { servers: expr("entity.age") }), end: sink }, [
