@@ -1,8 +1,8 @@
 import type { Problem } from "../../src/document/problems.ts";
 import type { Statechart } from "../../src/document/types.ts";
-import { arrange } from "../../src/render/diagram/arrange.ts";
+import { arrange, type Link } from "../../src/render/diagram/arrange.ts";
 import { drawArrow, midpoint } from "../../src/render/diagram/arrows.ts";
-import { boxAround, centreOf } from "../../src/render/diagram/geometry.ts";
+import { between, boxAround, centreOf, distance, padded } from "../../src/render/diagram/geometry.ts";
 import { arcRoute, loopRoute } from "../../src/render/diagram/routes.ts";
 import {
   describeTransition,
@@ -25,11 +25,18 @@ function nameOf({ id, label }: Statechart["states"][number]): string {
   return shorten(label ?? id, LONGEST_LABEL);
 }
 
-export async function arrangeStates({ states, transitions = [] }: Statechart): Promise<Centres> {
+export async function arrangeStates({ initial, states, transitions = [] }: Statechart): Promise<Centres> {
   const sizes = new Map(states.map((state) => [state.id, { ...stateSize(nameOf(state)), height: 90 }]));
-  const links = transitions
-    .filter(({ from, to }) => sizes.has(from) && sizes.has(to))
-    .map((transition) => ({ ...transition, weight: 1, label: labelSize(describeTransition(transition)) }));
+  // Only the first way into each state shapes the layout, so that a cycle is a row with an arc back under it.
+  const links: Link[] = [];
+  const reached = new Set([initial]);
+  for (const from of reached) {
+    for (const transition of transitions.filter((other) => other.from === from && sizes.has(from))) {
+      if (reached.has(transition.to) || !sizes.has(transition.to)) continue;
+      reached.add(transition.to);
+      links.push({ ...transition, weight: 1, label: labelSize(describeTransition(transition)) });
+    }
+  }
   return (await arrange(sizes, links)).centres;
 }
 
@@ -58,19 +65,21 @@ export function chartDrawing(
     drawn.set(pair, count);
     // Each bows to its own left, so that a transition and its reverse part.
     const side = centreOf(to).x >= centreOf(from).x ? 1 : -1;
-    const others = [...boxes.values()].filter((box) => box !== from && box !== to);
+    const others = [...boxes.values()].filter((box) => box !== from && box !== to).map((box) => padded(box, 20));
     const route = from === to ? loopRoute(from, 14 + 28 * count) : arcRoute(from, to, others, side * BOW * count);
     const label = describeTransition(transition);
-    return [{ index, kind: "entity", route, label, labelAt: outside(route), problems: ofTransitions.get(index) }];
+    return [{ index, kind: "entity", route, label, labelAt: outside(route, label), problems: ofTransitions.get(index) }];
   });
   const initial = boxes.get(chart.initial);
   return { items, lines, scenery: initial ? [startMark(initial)] : [] };
 }
 
-/** Just beyond the top of a curve. */
-function outside(route: readonly Point[]): Point {
-  const { x, y } = midpoint(route);
-  return { x, y: y + (y > (route[0].y + route[route.length - 1].y) / 2 ? 12 : -11) };
+/** Where a label clears a curve, on the side to which it bows. */
+function outside(route: readonly Point[], label: string): Point {
+  const [top, chord] = [midpoint(route), between(route[0], route[route.length - 1], 0.5)];
+  const { width, height } = labelSize(label);
+  const bow = distance(top, chord) || 1;
+  return { x: top.x + ((top.x - chord.x) / bow) * (width / 2 + 4), y: top.y + ((top.y - chord.y) / bow) * (height / 2 + 4) };
 }
 
 function startMark(state: Box): Drawing["scenery"][number] {

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { chartOf } from "../editing/statechart.ts";
-import { connect, proposer } from "../editing/wiring.ts";
-import { add, moveComponents, tidy } from "../state/commands.ts";
+import { proposer } from "../editing/wiring.ts";
+import { add, areStocks, link, moveComponents, tidy } from "../state/commands.ts";
 import { catalogue } from "../state/libraries.ts";
-import { documentOf, edit, NOTHING, update, useStudio, viewIndexOf } from "../state/store.ts";
+import { documentOf, NOTHING, update, useStudio, viewIndexOf } from "../state/store.ts";
 import type { Editor } from "./drawing.ts";
 import { useModelDrawing } from "./model-drawing.ts";
 import { Surface } from "./surface.tsx";
@@ -12,9 +12,10 @@ const editor: Editor = {
   move: moveComponents,
   targets(from, exit) {
     const propose = proposer(documentOf().model, `${from}.${exit}`, catalogue);
-    return (to) => typeof propose(to) !== "string";
+    const isStock = areStocks(from);
+    return (to) => typeof propose(to) !== "string" || (isStock && areStocks(from, to));
   },
-  connect: (from, exit, to) => edit((document) => connect(document, `${from}.${exit}`, to, catalogue)),
+  connect: link,
   open(id) {
     if (id && chartOf(documentOf(), id, catalogue)) update({ chartOwner: id, selection: NOTHING });
   },

@@ -31,7 +31,7 @@ const DOT_SPACING = 3 * GRID;
 export function Surface({ label, drawing, editor, onTidy, children }: SurfaceProps): ReactNode {
   const svg = useRef<SVGSVGElement>(null);
   const { shapes, line } = useStudio((state) => state.selection);
-  const viewport = useViewport(svg, drawing, shapes.length === 1 ? shapes[0] : undefined);
+  const viewport = useViewport(svg, drawing, shapes.length < drawing.items.length ? shapes.at(-1) : undefined);
   const [{ region, link }, handlers] = useGestures(drawing, viewport, editor);
   const { x, y, zoom } = viewport.view;
   const isEditable = editor !== undefined;
@@ -82,7 +82,7 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
     svg.current?.focus();
   };
 
-  const dots = DOT_SPACING * zoom * (zoom < 0.4 ? 5 : 1);
+  const dots = DOT_SPACING * zoom * (zoom < 0.2 ? 10 : zoom < 0.6 ? 3 : 1);
   return (
     <div className="surface" style={{ backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` }}>
       <svg

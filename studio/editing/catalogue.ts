@@ -26,6 +26,13 @@ export function portsOf(type: string, direction: "in" | "out", catalogue: Catalo
   return (catalogue.get(type)?.definition.ports ?? []).filter((port) => port.direction === direction);
 }
 
+/** The components that a param called `key` would most likely name: those of a type so called, then the shared ones. */
+export function candidatesFor(key: string, components: readonly ComponentSpec[], catalogue: Catalogue): string[] {
+  const namesakes = components.filter(({ type }) => key.startsWith(type.split(".")[1]));
+  const shared = components.filter(({ type }) => shapeFor(type, catalogue).shared);
+  return (namesakes.length > 0 ? namesakes : shared).map(({ id }) => id);
+}
+
 export interface StateVariable {
   /** `line.length`, or `people.inState.ill`. */
   path: string;

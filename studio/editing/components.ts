@@ -6,11 +6,14 @@ import type {
   OutputSpec,
   ViewSpec,
 } from "../../src/document/types.ts";
-import { type Catalogue, marksFor, paramsForm } from "./catalogue.ts";
+import { type Catalogue, candidatesFor, marksFor, paramsForm, shapeFor } from "./catalogue.ts";
 import { append, mapAt, removeAt, setAt } from "./data.ts";
+import { type Form, keyFormOf, memberOf } from "./form.ts";
 import { freshName, ownerOf } from "./names.ts";
-import { completed } from "./starters.ts";
+import { namesComponent } from "./references.ts";
+import { completed, starterFor } from "./starters.ts";
 import { STATE_POSITIONS } from "./views.ts";
+import { connect, continuation } from "./wiring.ts";
 
 /** Adds a component with workable params. It is the last of the document's. */
 export function addComponent(document: OsdlDocument, type: string, catalogue: Catalogue): OsdlDocument {
@@ -19,8 +22,24 @@ export function addComponent(document: OsdlDocument, type: string, catalogue: Ca
     document.model.components.map((component) => component.id),
   );
   const form = paramsForm(type, catalogue);
-  const params = form ? completed(form, marksFor(type, catalogue).starterParams) : {};
+  let params = form ? completed(form, marksFor(type, catalogue).starterParams) : {};
+  for (const key of form?.required ?? []) {
+    const member = memberOf(form as Form, key);
+    const other = candidatesFor(key, document.model.components, catalogue).at(-1);
+    if (other && namesComponent(member)) params = setAt(params, [key], other);
+    if (other && namesComponent(keyFormOf(member)))
+      params = setAt(params, [key], { [other]: starterFor(memberOf(member, other)) });
+  }
   return append(document, ["model", "components"], { id, type, ...(Object.keys(params).length > 0 && { params }) });
+}
+
+/** Joins two stocks by a new flow, which is the last of the components. */
+export function addFlow(document: OsdlDocument, from: string, target: string, catalogue: Catalogue): OsdlDocument {
+  const type = [...catalogue.keys()].find((name) => shapeFor(name, catalogue).form === "valve") as string;
+  const added = addComponent(document, type, catalogue);
+  const { id } = added.model.components[added.model.components.length - 1];
+  const fed = connect(added, from, id, catalogue);
+  return append(fed, ["model", "connections"], ...continuation(fed.model, id, target, catalogue));
 }
 
 /** Removes components with their connections, outputs and places. A formula that reads one is left, as a problem. */

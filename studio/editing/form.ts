@@ -18,6 +18,8 @@ interface Schema {
   maximum?: number;
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
+  propertyNames?: Schema;
+  minProperties?: number;
   required?: string[];
   items?: Schema;
   prefixItems?: Schema[];
@@ -60,6 +62,10 @@ export function memberOf(form: Form, key: string | number): Form {
       ? (form.prefixItems?.[key] ?? form.items)
       : (valueAt(form.properties, [key]) ?? form.additionalProperties);
   return formOf(schema, form.root);
+}
+
+export function keyFormOf(form: Form): Form {
+  return formOf(form.propertyNames, form.root);
 }
 
 export function branchesOf(form: Form): Form[] {

@@ -19,10 +19,26 @@ export function checkNewName(name: string, taken: Iterable<string>): void {
   if (new Set(taken).has(name)) throw new Refusal(`The name ${name} is taken.`);
 }
 
+/** The standard's abbreviations. */
+const SPELLED_OUT = new Map(
+  Object.entries({
+    as: "Name in the results",
+    dt: "Time step",
+    expr: "Condition",
+    fifo: "First in, first out",
+    init: "Initial value",
+    interarrival: "Time between arrivals",
+    lifo: "Last in, first out",
+    rk4: "RK4",
+    std: "Std deviation",
+    warmup: "Warm-up",
+  }),
+);
+
 /** `serviceTime` as `Service time`. */
 export function inWords(name: string): string {
   const words = name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ").toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return SPELLED_OUT.get(name) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
 
 /** The component in a state path or a port. */

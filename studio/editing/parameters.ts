@@ -1,7 +1,8 @@
 import type { Path } from "../../src/document/problems.ts";
 import type { ExperimentSpec, OsdlDocument, ParameterSpec, Scalar } from "../../src/document/types.ts";
 import { constants } from "../../src/expression/functions.ts";
-import { append, getAt, mapAt, removeAt, setAt } from "./data.ts";
+import { type Catalogue, marksFor } from "./catalogue.ts";
+import { append, getAt, listAt, mapAt, removeAt, setAt } from "./data.ts";
 import { freshName, Refusal } from "./names.ts";
 import { numberIn } from "./values.ts";
 
@@ -14,11 +15,15 @@ export function addParameter(document: OsdlDocument, wanted: string, value: numb
 }
 
 /** Puts a new parameter in place of the number at `path`, and names it after that place: `server_capacity`. */
-export function makeParameter(document: OsdlDocument, path: Path, value: number): OsdlDocument {
+export function makeParameter(document: OsdlDocument, path: Path, value: number, catalogue: Catalogue): OsdlDocument {
   const owner = getAt(document, [...path.slice(0, 3), "id"]) ?? "model";
   const key = path.findLast((step) => typeof step === "string");
   const changed = addParameter(document, `${owner}_${key}`.replace(/\W/g, "_"), value);
-  return setAt(changed, path, { param: changed.model.parameters?.at(-1)?.name });
+  const index = listAt(document, ["model", "parameters"]).length;
+  const { wholeParams = [] } = marksFor(String(getAt(document, [...path.slice(0, 3), "type"])), catalogue);
+  const isWhole = Number.isInteger(value) && wholeParams.includes(String(key));
+  const typed = setAt(changed, ["model", "parameters", index, "type"], isWhole ? "integer" : undefined);
+  return setAt(typed, path, { param: changed.model.parameters?.[index].name });
 }
 
 export function removeParameter(document: OsdlDocument, name: string): OsdlDocument {

@@ -4,8 +4,8 @@ import { patterns } from "../../src/document/schemas/names.ts";
 import type { ComponentSpec, OsdlDocument } from "../../src/document/types.ts";
 import { replaceNames } from "../../src/expression/parse.ts";
 import { type Catalogue, paramsForm } from "./catalogue.ts";
-import { mapAt, setAt } from "./data.ts";
-import { branchFor, type Form, memberOf, standardForm } from "./form.ts";
+import { mapAt, renameKeyAt, setAt } from "./data.ts";
+import { branchFor, type Form, keyFormOf, memberOf, standardForm } from "./form.ts";
 
 /** What to write in place of each kind of reference. */
 export interface Replacements {
@@ -13,12 +13,12 @@ export interface Replacements {
   path?(path: string): string;
   /** A parameter, or a name without a dot in an expression. */
   parameter?(name: string): string;
-  /** A name in a component's params that may be the id of a shared component, such as a pool. */
-  shared?(name: string): string;
+  /** An `identifier` in a component's params, which is how one component names another. */
+  component?(name: string): string;
 }
 
 export function replaceReferences(document: OsdlDocument, to: Replacements, catalogue: Catalogue): OsdlDocument {
-  const outsideParams = { ...to, shared: undefined };
+  const outsideParams = { ...to, component: undefined };
   let changed = mapAt(document, ["model", "components"], (component: ComponentSpec) => {
     const form = paramsForm(component.type, catalogue);
     return setAt(component, ["params"], replaceIn(component.params, form, to));
@@ -41,11 +41,12 @@ function replaceIn(value: unknown, declared: Form | undefined, to: Replacements)
   if (Array.isArray(value))
     return mapAt(value, [], (item, index) => replaceIn(item, form && memberOf(form, index), to));
   if (!isObject(value)) return value;
-  const inside = form?.kind === "statechart" ? { ...to, shared: undefined } : to;
-  return Object.keys(value).reduce(
-    (object, key) => setAt(object, [key], replaceIn(value[key], form && memberOf(form, key), inside)),
-    value,
-  );
+  const inside = form?.kind === "statechart" ? { ...to, component: undefined } : to;
+  return Object.keys(value).reduce((object, key) => {
+    const changed = setAt(object, [key], replaceIn(value[key], form && memberOf(form, key), inside));
+    const newKey = form ? replaceText(key, keyFormOf(form), inside) : key;
+    return newKey === key ? changed : renameKeyAt(changed, [], key, newKey);
+  }, value);
 }
 
 const PATH_PATTERNS = [patterns.statePath, patterns.portRef, patterns.nameOrPath];
@@ -54,10 +55,14 @@ function replaceText(text: string, form: Form, to: Replacements): string {
   if (form.kind === "expressionString") {
     return replaceNames(text, (name) => (name.includes(".") ? to.path : to.parameter)?.(name) ?? name);
   }
-  if (PATH_PATTERNS.includes(form.pattern ?? "") && text.includes(".")) return to.path?.(text) ?? text;
-  return mayNameComponent(form) ? (to.shared?.(text) ?? text) : text;
+  if (readsState(form) && text.includes(".")) return to.path?.(text) ?? text;
+  return namesComponent(form) ? (to.component?.(text) ?? text) : text;
 }
 
-export function mayNameComponent(form: Form): boolean {
+export function readsState({ kind, pattern = "" }: Form): boolean {
+  return kind === "expressionString" || PATH_PATTERNS.includes(pattern);
+}
+
+export function namesComponent(form: Form): boolean {
   return form.kind === "identifier";
 }

@@ -1,6 +1,6 @@
 import type { ExperimentSpec, OsdlDocument, ViewSpec } from "../../src/document/types.ts";
 import { constants } from "../../src/expression/functions.ts";
-import { attributesOf, type Catalogue, shapeFor } from "./catalogue.ts";
+import { attributesOf, type Catalogue } from "./catalogue.ts";
 import { mapAt, renameKeyAt, setAt } from "./data.ts";
 import { checkNewName, ownerOf, Refusal } from "./names.ts";
 import { replaceReferences } from "./references.ts";
@@ -27,11 +27,8 @@ export function renameComponents(
   names: ReadonlyMap<string, string>,
   catalogue: Catalogue,
 ): OsdlDocument {
-  const shared = new Set(
-    document.model.components.flatMap(({ id, type }) => (shapeFor(type, catalogue).shared ? id : [])),
-  );
   const path = (text: string): string => (names.get(ownerOf(text)) ?? ownerOf(text)) + text.slice(ownerOf(text).length);
-  const changed = replaceReferences(document, { path, shared: (id) => (shared.has(id) ? path(id) : id) }, catalogue);
+  const changed = replaceReferences(document, { path, component: path }, catalogue);
   return mapAt(mapAt(changed, ["model", "components"], renamer("id", names)), ["views"], (view: ViewSpec) =>
     [...names].reduce(
       (renamed, [from, to]) => renameKeyAt(renamed, STATE_POSITIONS, from, to),

@@ -2,7 +2,7 @@
 import { isObject } from "../../src/document/json.ts";
 import type { OsdlDocument } from "../../src/document/types.ts";
 import { getAt, setAt } from "./data.ts";
-import { branchesOf, demandsOn, type Form, memberOf } from "./form.ts";
+import { branchesOf, demandsOn, type Form, memberOf, tagOf } from "./form.ts";
 
 const BY_KIND: Partial<Record<NonNullable<Form["kind"]>, unknown>> = {
   expressionString: "1",
@@ -10,8 +10,10 @@ const BY_KIND: Partial<Record<NonNullable<Form["kind"]>, unknown>> = {
   statechart: { initial: "idle", states: [{ id: "idle" }] },
 };
 
-/** Arguments for which 1 would make a distribution degenerate. */
+/** By the tag of a distribution, a trigger or an action: the arguments for which the plainest value would not do. */
 const ARGUMENTS = new Map<unknown, object>([
+  ["arrive", { port: "in" }],
+  ["depart", { port: "out" }],
   ["uniform", { min: 0.5, max: 1.5 }],
   ["normal", { std: 0.25 }],
   ["lognormal", { mu: 0, sigma: 0.5 }],
@@ -35,7 +37,7 @@ export function starterFor(form: Form, name = "name"): unknown {
   switch ([form.type].flat()[0]) {
     case "object": {
       const object = completed(form, {});
-      return { ...object, ...ARGUMENTS.get(getAt(object, ["dist"])) };
+      return { ...object, ...ARGUMENTS.get(tagOf(form)?.[1]) };
     }
     case "array":
       return Array.from({ length: form.minItems ?? 0 }, (_, index) => starterFor(memberOf(form, index), name));

@@ -17,3 +17,12 @@ export function writeValue(value: unknown): string {
   if (isObject(value)) return String(value.param ?? value.expr ?? JSON.stringify(value));
   return value === undefined ? "" : String(value);
 }
+
+/** One over a value, written as plainly as it can be. */
+export function reciprocalOf(value: ScalarValue | undefined): ScalarValue | undefined {
+  if (value === undefined || value === 0) return undefined;
+  if (typeof value === "number") return 1 / value;
+  const text = writeValue(value);
+  const [, simple, bracketed] = /^1 ?\/ ?(?:([\w.]+)|\(([^()]*)\))$/.exec(text) ?? [];
+  return readValue(simple ?? bracketed ?? (/^[\w.]+$/.test(text) ? `1 / ${text}` : `1 / (${text})`));
+}

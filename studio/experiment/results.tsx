@@ -23,7 +23,7 @@ const DATA: [Download | "", string][] = [
 
 /** The report's rules, a little closer set. */
 const DENSER =
-  "section { margin-top: 32px } h2 { font-size: 17px } .tiles { grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)) }";
+  "section { margin-top: 32px } h2 { font-size: 17px } .tiles { grid-template-columns: repeat(auto-fill, minmax(210px, 1fr)) } .tiles .value { font-size: 24px } .tiles .value small { font-size: 14px }";
 
 export function ResultsView({ results }: { results: Results }): ReactNode {
   const { model, spec, design, seconds, html } = results;

@@ -7,7 +7,7 @@ import type { Progress } from "../../src/runner/handle.ts";
 import { messageOf } from "../../src/runner/request.ts";
 import { download } from "../state/files.ts";
 import { isError } from "../state/problems.ts";
-import { complain, documentOf, experimentOf, studio, update, useStudio } from "../state/store.ts";
+import { complain, documentOf, experimentOf, goTo, studio, useStudio } from "../state/store.ts";
 import { engine } from "../state/upkeep.ts";
 import { type EngineWorker, startEngine } from "../workers/start.ts";
 import type { Download, Study } from "./study.ts";
@@ -47,7 +47,7 @@ useStudio.subscribe((state, previous) => {
 });
 
 export async function runExperiment(): Promise<void> {
-  update({ tab: "experiment", chartOwner: undefined });
+  goTo("experiment");
   const [document, spec, { text }] = [documentOf(), experimentOf(), studio().history.present];
   if (!spec) return;
   abandon();

@@ -4,14 +4,25 @@ import { type ReactNode, useState } from "react";
 import { isObject } from "../../src/document/json.ts";
 import type { Path } from "../../src/document/problems.ts";
 import { getAt, listAt, renameKeyAt, setAt } from "../editing/data.ts";
-import { branchesOf, branchFor, demandsOn, type Form, memberOf, tagOf } from "../editing/form.ts";
+import {
+  branchesOf,
+  branchFor,
+  demandsOn,
+  type Form,
+  keyFormOf,
+  memberOf,
+  standardForm,
+  tagOf,
+} from "../editing/form.ts";
 import { freshName, inWords } from "../editing/names.ts";
+import { namesComponent } from "../editing/references.ts";
 import { reconciled, starterFor } from "../editing/starters.ts";
 import { Button, Choice, IconButton } from "../shell/controls.tsx";
 import { documentOf, editAt, useStudio } from "../state/store.ts";
 import {
   ChoiceField,
   ChoicesField,
+  candidatesAt,
   JsonField,
   NumberField,
   NumbersField,
@@ -25,6 +36,8 @@ import { ScalarField, ValueField } from "./value-field.tsx";
 
 /** A longer list shows the rest when asked. */
 const FIRST_ITEMS = 30;
+/** An object with more properties shows only those in use, until asked. */
+const MOST_UNFOLDED = 5;
 
 export function Field(props: FieldProps): ReactNode {
   const { form } = props;
@@ -32,6 +45,9 @@ export function Field(props: FieldProps): ReactNode {
   if (kind === "scalarValue") return <ScalarField {...props} />;
   if (kind === "numericValue" || kind === "value" || kind === "distribution") {
     return <ValueField {...props} fields={(family) => <Properties {...props} form={family} isCompact />} />;
+  }
+  if (branchesOf(form).some((branch) => branch.kind === "numericValue")) {
+    return <Field {...props} form={{ ...standardForm("value"), description: form.description }} />;
   }
   if (kind === "statechart") return <StatechartField {...props} />;
   if (form.enum) return <ChoiceField {...props} />;
@@ -88,7 +104,12 @@ function Properties({
   const { required, forbidden } = demandsOn(form, value);
   const present = isObject(value) ? Object.keys(value) : [];
   const applicable = Object.keys(form.properties ?? {}).filter((key) => !forbidden.has(key) || present.includes(key));
-  const shown = keys ?? [...new Set([...applicable, ...present])].filter((key) => key !== tagOf(form)?.[0]);
+  const all = keys ?? [...new Set([...applicable, ...present])].filter((key) => key !== tagOf(form)?.[0]);
+  const [everPresent] = useState(() => new Set<string>());
+  const [isUnfolded, setUnfolded] = useState(false);
+  for (const key of present) everPresent.add(key);
+  const isFolded = !isUnfolded && !keys && all.length > MOST_UNFOLDED;
+  const shown = isFolded ? all.filter((key) => required.has(key) || everPresent.has(key)) : all;
   return (
     <>
       {shown.map((key) => {
@@ -106,6 +127,15 @@ function Properties({
           />
         );
       })}
+      {shown.length < all.length && (
+        <button type="button" className="more" onClick={() => setUnfolded(true)}>
+          <b>More settings</b>
+          {all
+            .filter((key) => !shown.includes(key))
+            .map(inWords)
+            .join(", ")}
+        </button>
+      )}
       {!keys && <ProblemsAt path={path} />}
     </>
   );
@@ -200,16 +230,19 @@ function DictionaryField(props: FieldProps): ReactNode {
   const entries = isObject(value) ? value : {};
   const keys = Object.keys(entries);
   const change = (next: object): void => onChange(Object.keys(next).length > 0 || isRequired ? next : undefined);
-  const add = (): void => change(setAt(entries, [freshName("name", keys)], starterFor(memberOf(form, "name"))));
+  const rekey = (from: string, to: string): void => change(renameKeyAt(entries, [], from, freshName(to, keys)));
+  const known = namesComponent(keyFormOf(form)) ? candidatesAt(path) : [];
+  const fresh = known.find((name) => !keys.includes(name)) ?? freshName("name", keys);
+  const add = (): void => change(setAt(entries, [fresh], starterFor(memberOf(form, fresh))));
   return (
     <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
       {keys.map((key, index) => (
         <Entry key={index} name={key} onRemove={() => change(setAt(entries, [key], undefined))}>
-          <NameBox
-            aria-label="Name"
-            value={key}
-            onChange={(name) => change(renameKeyAt(entries, [], key, freshName(name, keys)))}
-          />
+          {known.length > 0 ? (
+            <Choice aria-label="Name" value={key} options={known} onChange={(name) => rekey(key, name)} />
+          ) : (
+            <NameBox aria-label="Name" value={key} onChange={(name) => rekey(key, name)} />
+          )}
           <Field
             form={memberOf(form, key)}
             value={entries[key]}

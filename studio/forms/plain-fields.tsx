@@ -1,11 +1,12 @@
 import { Network } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Path } from "../../src/document/problems.ts";
 import type { Statechart } from "../../src/document/types.ts";
 import { countOf } from "../../src/render/numbers.ts";
-import { shapeFor } from "../editing/catalogue.ts";
+import { candidatesFor } from "../editing/catalogue.ts";
 import { getAt, listAt } from "../editing/data.ts";
 import { inWords, Refusal } from "../editing/names.ts";
-import { mayNameComponent } from "../editing/references.ts";
+import { namesComponent, readsState } from "../editing/references.ts";
 import { numberIn, writeValue } from "../editing/values.ts";
 import { Button, Choice } from "../shell/controls.tsx";
 import { catalogue } from "../state/libraries.ts";
@@ -28,6 +29,10 @@ function numberOrRefusal(text: string): number {
   const number = numberIn(text);
   if (number === undefined) throw new Refusal("Write a number, such as 2 or 0.5.");
   return number;
+}
+
+export function candidatesAt(path: Path): string[] {
+  return candidatesFor(String(path.at(-1)), documentOf().model.components, catalogue);
 }
 
 export const NumberField = labelled(({ form, value, onChange }, id) => (
@@ -66,19 +71,17 @@ export const TextField = labelled(({ form, value, path, isRequired, onChange }, 
     placeholder: writeValue(form.default),
     onChange: (text: string) => onChange(text === "" && !isRequired ? undefined : text),
   };
-  if (form.kind === "expressionString" || (form.pattern?.includes("\\.") && form.kind !== "eventType"))
-    return <FormulaBox {...box} />;
+  if (readsState(form)) return <FormulaBox {...box} />;
   if (path.at(-1) === "description") {
     return <textarea id={id} value={box.value} onChange={({ target }) => box.onChange(target.value)} />;
   }
-  if (!mayNameComponent(form)) return <TextBox {...box} />;
-  const shared = documentOf().model.components.filter(({ type }) => shapeFor(type, catalogue).shared);
+  if (!namesComponent(form)) return <TextBox {...box} />;
   return (
     <>
       <TextBox {...box} list={`${id} names`} />
       <datalist id={`${id} names`}>
-        {shared.map((component) => (
-          <option key={component.id} value={component.id} />
+        {candidatesAt(path).map((name) => (
+          <option key={name} value={name} />
         ))}
       </datalist>
     </>
@@ -93,7 +96,7 @@ export const ChoiceField = labelled(({ form, value, isRequired, onChange }, id) 
       id={id}
       value={writeValue(value ?? form.default)}
       options={[...none, ...choices.map((choice) => [String(choice), inWords(String(choice))] as const)]}
-      onChange={(text) => onChange(choices.find((choice) => String(choice) === text))}
+      onChange={(text) => onChange(choices.find((choice) => String(choice) === text && (isRequired || choice !== form.default)))}
     />
   );
 });

@@ -2,13 +2,15 @@
 import { SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { isObject } from "../../src/document/json.ts";
-import type { DistributionSpec } from "../../src/document/types.ts";
+import type { DistributionSpec, ScalarValue } from "../../src/document/types.ts";
+import { getAt, setAt } from "../editing/data.ts";
 import { branchesOf, type Form, standardForm, tagOf } from "../editing/form.ts";
 import { inWords } from "../editing/names.ts";
 import { makeParameter } from "../editing/parameters.ts";
 import { starterFor } from "../editing/starters.ts";
-import { readValue, writeValue } from "../editing/values.ts";
+import { readValue, reciprocalOf, writeValue } from "../editing/values.ts";
 import { Choice, IconButton } from "../shell/controls.tsx";
+import { catalogue } from "../state/libraries.ts";
 import { documentOf, edit, notify } from "../state/store.ts";
 import { DistributionPreview } from "./distribution-preview.tsx";
 import { FormulaBox } from "./formula-box.tsx";
@@ -35,7 +37,7 @@ export function ScalarField(props: FieldProps): ReactNode {
 function ScalarBox({ id, form, value, path, label, onChange }: FieldProps & { id: string }): ReactNode {
   const number = value ?? form.default;
   const promote = (): void => {
-    if (!edit((document) => makeParameter(document, path, number as number))) return;
+    if (!edit((document) => makeParameter(document, path, number as number, catalogue))) return;
     const name = documentOf().model.parameters?.at(-1)?.name;
     notify(`${name} is now a parameter. It has a slider under Watch, and can be swept under Experiment.`);
   };
@@ -51,6 +53,23 @@ function ScalarBox({ id, form, value, path, label, onChange }: FieldProps & { id
         <IconButton icon={SlidersHorizontal} label={`Make ${label.toLowerCase()} a parameter`} onClick={promote} />
       )}
     </div>
+  );
+}
+
+/** An exponential is written with its rate, but most people know its mean. */
+function MeanField({ value, onChange }: FieldProps): ReactNode {
+  const change = (text: string): void => onChange(setAt(value, ["rate"], reciprocalOf(readValue(text))));
+  const mean = reciprocalOf(getAt(value, ["rate"]) as ScalarValue | undefined);
+  return (
+    <Row label="Mean">
+      {(id) => (
+        <FormulaBox
+          id={id}
+          value={writeValue(typeof mean === "number" ? Number(mean.toPrecision(6)) : mean)}
+          onChange={change}
+        />
+      )}
+    </Row>
   );
 }
 
@@ -92,7 +111,10 @@ export function ValueField({ fields, ...props }: FieldProps & { fields(family: F
           )}
           {family ? (
             <fieldset className="distribution" aria-label={label}>
-              <div className="across">{fields(family)}</div>
+              <div className="across">
+                {dist === "exponential" && <MeanField {...props} />}
+                {fields(family)}
+              </div>
               <DistributionPreview spec={value as DistributionSpec} />
             </fieldset>
           ) : (

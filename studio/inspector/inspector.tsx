@@ -26,7 +26,8 @@ export function Inspector({ chart }: { chart?: ChartPlace }): ReactNode {
       </>
     );
   } else if (chart) content = <ChartInspector place={chart} selection={selection} />;
-  else if (index >= 0) content = <ComponentInspector key={index} model={model} index={index} />;
+  else if (index >= 0)
+    content = <ComponentInspector key={`${index} ${model.components[index].type}`} model={model} index={index} />;
   else if (model.connections?.[line]) content = <ConnectionInspector key={line} model={model} index={line} />;
   return (
     <aside className="inspector panel scrolling" aria-label="Settings">

@@ -1,14 +1,12 @@
 import { FileText, FolderOpen, Plus } from "lucide-react";
 import { type ReactNode, use } from "react";
 import type { OsdlDocument } from "../../src/document/types.ts";
+import { drawDiagram } from "../../src/render/diagram/diagram.ts";
 import { padded } from "../../src/render/diagram/geometry.ts";
-import { modelGraph } from "../../src/render/diagram/graph.ts";
-import { layOut } from "../../src/render/diagram/layout.ts";
-import { drawScene } from "../../src/render/diagram/scene.ts";
 import { markup } from "../../src/render/markup.ts";
 import { Drawn } from "../canvas/marks.tsx";
 import { chooseFile, openBlank, openServed, openText } from "../state/files.ts";
-import { definitions } from "../state/libraries.ts";
+import { definitions, libraries } from "../state/libraries.ts";
 import { complain } from "../state/store.ts";
 import { session } from "../workers/session.ts";
 import { Button } from "./controls.tsx";
@@ -25,10 +23,10 @@ interface Example {
 }
 
 async function exampleOf([path, text]: [string, string]): Promise<Example> {
-  const { model, views = [] }: OsdlDocument = JSON.parse(text);
-  const graph = modelGraph(model, definitions);
-  const { box, content } = drawScene(graph, await layOut(graph, views));
-  const { x, y, width, height } = padded(box, Math.max((520 - box.width) / 2, 12));
+  const document: OsdlDocument = JSON.parse(text);
+  const { model } = document;
+  const { box, content } = await drawDiagram({ document, libraries });
+  const { x, y, width, height } = padded(box, Math.max((520 - box.width) / 2, 0));
   const used = definitions.filter(({ library }) =>
     model.components.some(({ type }) => type.startsWith(`${library.namespace}.`)),
   );

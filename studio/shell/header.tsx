@@ -6,7 +6,7 @@ import { inWords } from "../editing/names.ts";
 import { runExperiment } from "../experiment/running.ts";
 import { travel } from "../state/commands.ts";
 import { chooseFile, downloadDocument, save } from "../state/files.ts";
-import { complain, documentOf, isUnsaved, update, useStudio } from "../state/store.ts";
+import { documentOf, goTo, isUnsaved, useStudio } from "../state/store.ts";
 import { Button, IconButton } from "./controls.tsx";
 import { switchTheme, usePalette } from "./theme.ts";
 
@@ -23,13 +23,7 @@ export function Header(): ReactNode {
   return (
     <header className="header">
       <div className="identity">
-        <button
-          type="button"
-          className="logo"
-          aria-label="Gallery"
-          title="Gallery"
-          onClick={() => update({ tab: "gallery" })}
-        />
+        <button type="button" className="logo" aria-label="Gallery" title="Gallery" onClick={() => goTo("gallery")} />
         <div>
           <h1>{origin ? name : "OSDL Studio"}</h1>
           {origin && <small role="status">{[origin.name, status].filter(Boolean).join(" · ")}</small>}
@@ -38,12 +32,7 @@ export function Header(): ReactNode {
       <nav className="tabs">
         {origin &&
           (["model", "watch", "experiment"] as const).map((other) => (
-            <button
-              key={other}
-              type="button"
-              aria-current={other === tab}
-              onClick={() => update({ tab: other, chartOwner: undefined })}
-            >
+            <button key={other} type="button" aria-current={other === tab} onClick={() => goTo(other)}>
               {inWords(other)}
             </button>
           ))}
@@ -69,7 +58,7 @@ export function Header(): ReactNode {
           <>
             <Button
               title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`}
-              onClick={() => save().catch(complain)}
+              onClick={save}
             >
               Save
             </Button>

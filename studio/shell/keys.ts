@@ -2,13 +2,13 @@
 import { runExperiment } from "../experiment/running.ts";
 import { copySelection, pasteText, removeSelection, select, travel } from "../state/commands.ts";
 import { save } from "../state/files.ts";
-import { complain, NOTHING, studio } from "../state/store.ts";
+import { NOTHING, studio } from "../state/store.ts";
 
 const ANYWHERE = new Map<string, () => unknown>([
   ["mod+z", () => travel("undo")],
   ["mod+shift+z", () => travel("redo")],
   ["mod+y", () => travel("redo")],
-  ["mod+s", () => save().catch(complain)],
+  ["mod+s", save],
   ["mod+enter", runExperiment],
 ]);
 

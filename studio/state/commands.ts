@@ -1,16 +1,17 @@
 /** What the buttons and the keys do to the diagram. */
 import type { OsdlDocument } from "../../src/document/types.ts";
-import { boundsOf } from "../../src/render/diagram/geometry.ts";
+import { boundsOf, centreOf } from "../../src/render/diagram/geometry.ts";
 import type { Point } from "../../src/render/picture.ts";
+import { shapeFor } from "../editing/catalogue.ts";
 import { copy, paste } from "../editing/clipboard.ts";
-import { addComponent, removeComponents, removeConnections } from "../editing/components.ts";
+import { addComponent, addFlow, removeComponents, removeConnections } from "../editing/components.ts";
 import { append, setAt } from "../editing/data.ts";
 import { Draft, readDrawable } from "../editing/draft.ts";
 import { redo, undo } from "../editing/history.ts";
 import { renameComponent } from "../editing/rename.ts";
 import { chartOf, removeFromChart } from "../editing/statechart.ts";
 import { type Centres, centresIn, move, place, unplacedIn } from "../editing/views.ts";
-import { continuation } from "../editing/wiring.ts";
+import { connect, continuation } from "../editing/wiring.ts";
 import { catalogue } from "./libraries.ts";
 import { documentOf, edit, NOTHING, type Selection, studio, update, viewIndexOf } from "./store.ts";
 import { engine } from "./upkeep.ts";
@@ -70,6 +71,23 @@ function freePlace(centres: Centres, after?: string): Point {
   while (others.some(({ x, y }) => Math.abs(x - spot.x) < PITCH.x - 24 && Math.abs(y - spot.y) < PITCH.y - 24))
     spot.y += PITCH.y;
   return spot;
+}
+
+export function areStocks(...ids: string[]): boolean {
+  const stocks = documentOf().model.components.filter(
+    ({ id, type }) => ids.includes(id) && shapeFor(type, catalogue).form === "stock",
+  );
+  return stocks.length === ids.length;
+}
+
+/** A line drawn from one stock to another becomes a flow. */
+export function link(source: string, exit: string, target: string): void {
+  edit((document) => {
+    if (!areStocks(source, target)) return connect(document, `${source}.${exit}`, target, catalogue);
+    const added = addFlow(pinned(document), `${source}.${exit}`, target, catalogue);
+    const ends = boundsOf([source, target].flatMap((id) => centresNow().get(id) ?? []));
+    return place(added, viewIndexOf(), new Map(unplacedIn(added).map((id) => [id, centreOf(ends)])));
+  });
 }
 
 export function moveComponents(ids: readonly string[], by: Point, gesture: string): void {

@@ -72,8 +72,15 @@ export async function openServed(): Promise<void> {
   }
 }
 
-export async function save(): Promise<void> {
-  const { origin, history } = studio();
+let saving = Promise.resolve();
+
+/** One save waits for the last, which it would otherwise take for an outside change. */
+export function save(): void {
+  saving = saving.then(write).catch(complain);
+}
+
+async function write(): Promise<void> {
+  const { origin, history, opening } = studio();
   const { text } = history.present;
   if (!origin) return;
   if (origin.version === undefined) {
@@ -86,7 +93,7 @@ export async function save(): Promise<void> {
     await noticeOutsideChange();
     throw new Error(`Not saved: ${origin.name} has been changed by something else.`);
   }
-  if (studio().origin?.version !== undefined)
+  if (studio().opening === opening)
     update({ origin: { ...origin, text, version }, outsideChange: undefined });
 }
 
@@ -116,7 +123,7 @@ export function takeOutsideChange(): void {
 export function overwriteOutsideChange(): void {
   const { origin, outsideChange } = studio();
   if (origin) update({ origin: { ...origin, ...outsideChange }, outsideChange: undefined });
-  save().catch(complain);
+  save();
 }
 
 export function downloadDocument(): void {

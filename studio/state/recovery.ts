@@ -17,8 +17,9 @@ export async function resume(): Promise<void> {
   const { file } = await session;
   const key = `osdl-studio ${location.pathname} ${file?.key ?? ""}`;
   // This tab's own copy comes first, as another tab may be at work on the same file.
-  const kept: Kept | null = JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "null");
-  keepUnder(key);
+  const json = sessionStorage.getItem(key) ?? localStorage.getItem(key);
+  const kept: Kept | null = JSON.parse(json ?? "null");
+  keepUnder(key, json);
   const look = (): void => {
     // A server that has stopped is reported when it matters, on saving.
     if (!document.hidden) noticeOutsideChange().catch(() => undefined);
@@ -32,8 +33,9 @@ export async function resume(): Promise<void> {
   look();
 }
 
-function keepUnder(key: string): void {
-  let shared = localStorage.getItem(key);
+/** The copy that outlives the tab is cleared only by the tab that wrote or `resumed` it. */
+function keepUnder(key: string, resumed: string | null): void {
+  let shared = resumed;
   const keep = (): boolean => {
     const { origin, history } = studio();
     if (!origin) return true;

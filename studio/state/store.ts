@@ -90,6 +90,10 @@ export function isUnsaved({ history, origin } = studio()): boolean {
   return origin !== undefined && history.present.text !== origin.text;
 }
 
+export function goTo(tab: Tab): void {
+  update({ tab, chartOwner: undefined, selection: NOTHING, notice: undefined });
+}
+
 export function notify(text: string): void {
   update({ notice: { text, isError: false } });
 }

@@ -131,10 +131,12 @@ export class Playback {
 }
 
 function entryOf({ seq, time, type, source, payload = {} }: RunEvent): LogEntry {
-  const parts = Object.entries(payload).map(([key, value]) => {
-    const text = typeof value === "string" ? value : JSON.stringify(value);
-    return key.endsWith("Id") ? text : `${key} ${text}`;
-  });
+  const parts = Object.entries(payload)
+    .filter(([key]) => key !== "at" && key !== "entityType")
+    .map(([key, value]) => {
+      const text = typeof value === "string" ? value : JSON.stringify(value);
+      return key.endsWith("Id") ? text : `${key} ${text}`;
+    });
   return { seq, time, type, source, detail: parts.join(" ") };
 }
 

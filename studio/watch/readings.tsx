@@ -1,5 +1,5 @@
 /**
- * Shows each component's state on the diagram. What is drawn follows the names in its definition: a `length` is a row
+ * Shows each component's state on the diagram. What is drawn follows the names in its definition: a `length` or `waiting` is a row
  * of waiting entities, a `utilization` is a gauge, a family such as `inState` is a divided bar, and a stock fills.
  */
 import { memo, type ReactNode, useMemo } from "react";
@@ -16,12 +16,14 @@ import { catalogue } from "../state/libraries.ts";
 import type { Player } from "./player.ts";
 
 const DOT_PITCH = 11;
+/** The state to write under a component that has it. Any other shows its first. */
+const TELLING = ["length", "waiting", "busy"];
 const TONES = light.tones.length;
 
 interface Dial {
   node: PlacedNode;
   /** The state that is written out, and the word for it. */
-  figure?: { path: string; word: string };
+  figures: { path: string; word: string }[];
   parts: { path: string; name: string }[];
 }
 
@@ -34,47 +36,49 @@ function dialOf(node: PlacedNode): Dial {
   const parts = state.flatMap(({ path, family }) =>
     path === `${id}.${family}` ? [] : { path, name: path.slice(`${id}.${family}.`.length) },
   );
-  const [first] = state;
-  const word = first && node.shape.form === "card" ? inWords(first.family).toLowerCase() : "";
-  return { node, parts, figure: first && parts.length === 0 ? { path: first.path, word } : undefined };
+  const telling = state.filter(({ family }) => TELLING.includes(family));
+  const written = parts.length > 0 ? [] : telling.length > 0 ? telling.slice(0, 2) : state.slice(0, 1);
+  const wordFor = (family: string): string => (node.shape.form === "card" ? inWords(family).toLowerCase() : "");
+  return { node, parts, figures: written.map(({ path, family }) => ({ path, word: wordFor(family) })) };
 }
 
 export function Readings({ player, scene }: { player: Player; scene: Scene }): ReactNode {
   const readings = useStore(player.store, ({ frame }) => frame?.readings);
   const dials = useMemo(() => [...scene.nodes.values()].map(dialOf), [scene]);
   const read = (path = ""): number | undefined => readings?.get(path)?.value;
-  return dials.map((dial) => {
-    const { id } = dial.node.component;
-    const { value, peak } = readings?.get(dial.figure?.path ?? "") ?? {};
-    return (
-      <Reading
-        key={id}
-        dial={dial}
-        value={value}
-        level={dial.node.shape.form === "stock" && value && peak ? Math.abs(value) / peak : 0}
-        length={read(`${id}.length`)}
-        utilization={read(`${id}.utilization`)}
-        counts={dial.parts.map(({ path }) => read(path) ?? 0).join()}
-      />
-    );
-  });
+  return (
+    readings &&
+    dials.map((dial) => {
+      const { id } = dial.node.component;
+      const { value, peak } = readings?.get(dial.figures[0]?.path ?? "") ?? {};
+      return (
+        <Reading
+          key={id}
+          dial={dial}
+          values={dial.figures.map(({ path }) => formatNumber(read(path) ?? 0, 4)).join(" ")}
+          level={dial.node.shape.form === "stock" && value && peak ? Math.abs(value) / peak : 0}
+          length={read(`${id}.length`) ?? read(`${id}.waiting`)}
+          utilization={read(`${id}.utilization`)}
+          counts={dial.parts.map(({ path }) => read(path) ?? 0).join()}
+        />
+      );
+    })
+  );
 }
 
 interface ReadingProps {
   dial: Dial;
-  value?: number;
   level: number;
   length?: number;
   utilization?: number;
-  /** As text, so that it compares by value. */
+  /** These two are lists as text, so that they compare by value. */
+  values: string;
   counts: string;
 }
 
-const Reading = memo(({ dial, value, level, length = 0, utilization, counts }: ReadingProps): ReactNode => {
-  const { node, figure, parts } = dial;
+const Reading = memo(({ dial, values, level, length = 0, utilization, counts }: ReadingProps): ReactNode => {
+  const { node, figures, parts } = dial;
   const { box } = node;
-  const room = footprint(node);
-  const [x, below] = [centreOf(room).x, room.y + room.height];
   const fitting = Math.floor((box.width - 8) / DOT_PITCH);
   return (
     <g className={`reading tone${node.shape.tone}`} data-reading={node.component.id}>
@@ -109,15 +113,14 @@ const Reading = memo(({ dial, value, level, length = 0, utilization, counts }: R
           />
         </>
       )}
-      {value !== undefined && (
-        <text
-          className="figure"
-          x={x}
-          y={below + (node.shape.form === "valve" || node.shape.form === "circle" ? 13 : 18)}
-          textAnchor="middle"
-        >
-          <tspan className="caption">{figure?.word} </tspan>
-          {formatNumber(value, 4)}
+      {figures.length > 0 && (
+        <text className="figure" {...figurePlace(node)}>
+          {figures.map(({ path, word }, k) => (
+            <tspan key={path} dx={k * 10}>
+              <tspan className="caption">{word} </tspan>
+              {values.split(" ")[k]}
+            </tspan>
+          ))}
         </text>
       )}
       {parts.length > 0 && (
@@ -126,6 +129,14 @@ const Reading = memo(({ dial, value, level, length = 0, utilization, counts }: R
     </g>
   );
 });
+
+/** Under the name, except that a circle's goes beside it, out of the way of its arrows. */
+function figurePlace(node: PlacedNode): { x: number; y: number; textAnchor: "start" | "middle" } {
+  const { box, shape } = node;
+  if (shape.form === "circle") return { x: box.x + box.width + 7, y: centreOf(box).y + 4, textAnchor: "start" };
+  const room = footprint(node);
+  return { x: centreOf(room).x, y: room.y + room.height + (shape.form === "valve" ? 13 : 18), textAnchor: "middle" };
+}
 
 function Parts({ box, names, counts }: { box: Box; names: string[]; counts: number[] }): ReactNode {
   const sum = (list: number[]): number => list.reduce((total, count) => total + Math.max(count, 0), 0);

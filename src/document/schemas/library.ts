@@ -19,6 +19,7 @@ export const marks = closed({
   writableState: ids("State that an agent's `set` action may write."),
   computedState: ids("State that is evaluated when it is read."),
   groupedState: ids("State that stands for a group, whose members the params name, as in `inState.sick`."),
+  wholeParams: ids("Params that count something, so that a parameter made from one is an integer."),
   starterParams: Type.Optional(anyObject<object>("The params that an editor gives a new component.")),
   suggestedOutputs: Type.Optional(
     dictionary(Type.Array(choice(["summary", "timeseries", "final"])), {

@@ -49,6 +49,7 @@ export const population = defineComponent(
     metadata: {
       osdl: {
         shape: "population",
+        wholeParams: ["size"],
         groupedState: ["inState"],
         starterParams: { size: 100, agent: { behavior: starterChart } },
         suggestedOutputs: { inState: ["summary", "timeseries"] },

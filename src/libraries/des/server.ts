@@ -36,6 +36,7 @@ export const server = defineComponent(
     metadata: {
       osdl: {
         shape: "server",
+        wholeParams: ["capacity"],
         starterParams: { serviceTime: { dist: "exponential", rate: 1.25 }, capacity: 1 },
         suggestedOutputs: { utilization: ["summary"] },
         requiredPorts: ["out"],

@@ -47,7 +47,14 @@ export const source = defineComponent(
       { event: "entity.disposed", description: "For each lost arrival, unless `lost` is connected." },
     ],
     metadata: {
-      osdl: { shape: "source", requiredPorts: ["out"], perEntityState: ["lostShare"], zeroUntilPublished: true },
+      osdl: {
+        shape: "source",
+        starterParams: { rate: 1 },
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        perEntityState: ["lostShare"],
+        zeroUntilPublished: true,
+      },
     },
   },
   {

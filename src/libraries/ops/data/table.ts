@@ -34,7 +34,18 @@ export const table = defineComponent(
     }),
     state: [{ id: "value", type: "number", description: "The y for the present input." }],
     emits: [],
-    metadata: { osdl: { shape: "table", ...computedMarks } },
+    metadata: {
+      osdl: {
+        shape: "table",
+        starterParams: {
+          points: [
+            [0, 0],
+            [100, 1],
+          ],
+        },
+        ...computedMarks,
+      },
+    },
   },
   {
     prepare(params, setup) {

@@ -18,7 +18,15 @@ export const assign = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: { osdl: { shape: "step", requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "step",
+        starterParams: { set: { kind: 1 } },
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     attributes: ({ set }) => attributesAssigned(set),

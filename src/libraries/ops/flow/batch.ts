@@ -38,7 +38,16 @@ export const batch = defineComponent(
       { id: "size", type: "integer", description: "The members of the last batch made." },
     ],
     emits: [{ event: "entity.created", description: "For each batch." }],
-    metadata: { osdl: { shape: "queue", requiredPorts: ["out"], perEntityState: ["size"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "queue",
+        starterParams: { size: 5 },
+        wholeParams: ["size"],
+        requiredPorts: ["out"],
+        perEntityState: ["size"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare({ size, maxWait, by, entityType }, setup) {

@@ -34,7 +34,14 @@ export const branch = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: { osdl: { shape: "router", requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "router",
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare(params, setup) {

@@ -22,7 +22,14 @@ export const sink = defineComponent(
     params: closed({ classes: classesParam("timeInSystem") }),
     state: [...state],
     emits: [{ event: "entity.disposed", description: "For each entity removed." }],
-    metadata: { osdl: { shape: "sink", perEntityState: ["timeInSystem"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "sink",
+        suggestedOutputs: { timeInSystem: ["summary"], count: ["final"] },
+        perEntityState: ["timeInSystem"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     state: ({ classes }) => [...state, ...stateOfClasses(classes, "timeInSystem")],

@@ -29,7 +29,14 @@ export const split = defineComponent(
     }),
     state: [...stepState],
     emits: [{ event: "entity.created", description: "For each part." }],
-    metadata: { osdl: { shape: "router", requiredPorts: ["out", "parts"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "router",
+        suggestedOutputs: {},
+        requiredPorts: ["out", "parts"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare({ parts = 1, entityType }, setup) {

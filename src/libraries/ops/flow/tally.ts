@@ -22,7 +22,15 @@ export const tally = defineComponent(
     }),
     state: [...state],
     emits: [],
-    metadata: { osdl: { shape: "tally", requiredPorts: ["out"], perEntityState: ["value"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "tally",
+        suggestedOutputs: { value: ["summary"] },
+        requiredPorts: ["out"],
+        perEntityState: ["value"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     state: ({ classes }) => [...state, ...stateOfClasses(classes, "value")],

@@ -14,7 +14,14 @@ export const unbatch = defineComponent(
     ports: [entrance, exit],
     state: [...stepState],
     emits: [{ event: "entity.disposed", description: "For each batch." }],
-    metadata: { osdl: { shape: "step", requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "step",
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   { prepare: (_params, setup) => prepareStep(setup, unbatching) },
 );

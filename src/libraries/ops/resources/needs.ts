@@ -1,5 +1,4 @@
 import { choice, type closed, dictionary, ref, type Static, Type } from "../../../document/schema.ts";
-import { patterns } from "../../../document/schemas/names.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Value } from "../../../kernel/value.ts";
@@ -15,7 +14,7 @@ import type { Resource } from "./resource.ts";
 export const needsParams = {
   resources: dictionary(ref("scalarValue"), {
     minProperties: 1,
-    propertyNames: { pattern: patterns.identifier },
+    propertyNames: ref("identifier"),
     description: "The units that an entity needs, by the id of each `ops.resource`. They are taken all at once.",
   }),
   take: Type.Optional(

@@ -27,7 +27,14 @@ export const release = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: { osdl: { shape: "step", requiredPorts: ["out"], zeroUntilPublished: true } },
+    metadata: {
+      osdl: {
+        shape: "step",
+        suggestedOutputs: {},
+        requiredPorts: ["out"],
+        zeroUntilPublished: true,
+      },
+    },
   },
   {
     prepare({ resources, seizedAt }, setup) {

@@ -19,7 +19,16 @@ export const resource = defineComponent(
     }),
     state: [...poolState],
     emits: [],
-    metadata: { osdl: { shape: "resource", zeroUntilPublished: true, ...poolMarks } },
+    metadata: {
+      osdl: {
+        shape: "resource",
+        starterParams: { capacity: 1 },
+        wholeParams: ["capacity"],
+        suggestedOutputs: { utilization: ["summary"] },
+        zeroUntilPublished: true,
+        ...poolMarks,
+      },
+    },
   },
   {
     prepare(params, setup) {

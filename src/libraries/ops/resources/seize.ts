@@ -26,7 +26,13 @@ export const seize = defineComponent(
     params: closed({ ...needsParams, ...lineParams }),
     state: [...lineState],
     emits: [],
-    metadata: { osdl: { shape: "queue", ...lineMarks } },
+    metadata: {
+      osdl: {
+        shape: "queue",
+        suggestedOutputs: { waitTime: ["summary"], waiting: ["summary", "timeseries"] },
+        ...lineMarks,
+      },
+    },
   },
   {
     state: (params) => stateOfLine(params),

@@ -31,7 +31,13 @@ export const gate = defineComponent(
     }),
     state: [...lineState],
     emits: [],
-    metadata: { osdl: { shape: "queue", ...lineMarks } },
+    metadata: {
+      osdl: {
+        shape: "queue",
+        suggestedOutputs: { waitTime: ["summary"], waiting: ["summary", "timeseries"] },
+        ...lineMarks,
+      },
+    },
   },
   {
     state: (params) => stateOfLine(params),

@@ -63,7 +63,16 @@ export const station = defineComponent(
     }),
     state: [...lineState, ...stationState, ...poolState],
     emits: [],
-    metadata: { osdl: { shape: "server", ...lineMarks, ...poolMarks } },
+    metadata: {
+      osdl: {
+        shape: "server",
+        starterParams: { serviceTime: { dist: "exponential", rate: 1.25 }, servers: 1 },
+        wholeParams: ["servers", "queueCapacity"],
+        suggestedOutputs: { waitTime: ["summary"], waiting: ["summary", "timeseries"], utilization: ["summary"] },
+        ...lineMarks,
+        ...poolMarks,
+      },
+    },
   },
   {
     state: (params) => [...(hasServers(params) ? poolState : []), ...stateOfLine(params), ...stationState],
