@@ -55,8 +55,8 @@ function overhead(): void {
 }
 
 function twoWorkers(): void {
-  const options = ["--duration", 1e5, "--replications", isQuick ? 10 : 800, "--json"];
-  const [one, two] = race(3, run(...options, "--workers", 1), run(...options, "--workers", 2));
+  const options = ["--duration", 1e5, "--replications", isQuick ? 10 : 400, "--json"];
+  const [one, two] = race(2, run(...options, "--workers", 1), run(...options, "--workers", 2));
   check(one.output === two.output, "two workers give other results than one");
   show("2 workers", one.seconds / two.seconds, "times one worker", { least: 1.8 }, `${availableParallelism()} cores`);
 }
