@@ -1,97 +1,78 @@
 import { TIME_SLOT } from "../expression/tree.ts";
-import type { Party } from "./party.ts";
-import { Present, TIE, TIMER } from "./present.ts";
-import { ID, NEXT, NO_RECORD, OWNER, TimerTable, TOKEN } from "./timer-table.ts";
+import { type Action, Entry, Present } from "./present.ts";
+import { IN_FUTURE, IN_PRESENT, type TimerRecord } from "./timer-record.ts";
 import { TimerWheel } from "./timer-wheel.ts";
-
-/** In place of a link to the next timer in a bucket, this marks one that is in the line for the present. */
-const IN_PRESENT = -2;
 
 /**
  * All that is scheduled, in order of time and then of insertion. Entries made for the present time wait in a plain
  * line, and timers for later times in a wheel. Timers that the clock reaches are older than the line, and go first.
  */
-export class Calendar {
+export class Calendar implements Action {
   readonly present = new Present();
-  readonly table = new TimerTable();
   readonly future: TimerWheel;
-  private readonly owners: Party[] = [];
+  /** Stands at the head of the line while timers that the clock reached together have yet to fire. */
+  private tie = new Entry(this);
+  private isTieInLine = false;
 
   constructor(private readonly values: Float64Array) {
-    this.future = new TimerWheel(this.table, values);
+    this.future = new TimerWheel(values);
   }
 
   /** The time of the next entry; infinite if there is none. */
   get nextTime(): number {
-    if (!this.present.isEmpty) return this.values[TIME_SLOT];
-    const timer = this.future.first();
-    return timer === NO_RECORD ? Number.POSITIVE_INFINITY : this.table.timeOf(timer);
+    return this.present.isEmpty ? (this.future.first()?.time ?? Number.POSITIVE_INFINITY) : this.values[TIME_SLOT];
   }
 
-  /** Returns the number by which timers name this owner. */
-  addOwner(party: Party): number {
-    return this.owners.push(party) - 1;
+  insert(timer: TimerRecord): void {
+    if (timer.time > this.values[TIME_SLOT] && timer.time <= Number.MAX_VALUE) {
+      timer.state = IN_FUTURE;
+      this.future.insert(timer);
+    } else this.insertInPresent(timer);
   }
 
-  /** Schedules a timer whose record has been claimed. */
-  insert(timer: number, time: number): void {
-    this.table.numbers[timer << 2] = time;
-    if (time > this.values[TIME_SLOT] && time <= Number.MAX_VALUE) this.future.insert(timer);
-    else this.insertInPresent(timer);
-  }
-
-  cancel(timer: number): void {
-    this.table.integers[(timer << 3) | ID] = 0;
-    if (this.table.nextOf(timer) === IN_PRESENT) this.present.voided++;
-    else this.future.noteCancelled();
+  withdraw(timer: TimerRecord): void {
+    if (timer.state === IN_PRESENT) {
+      (timer.entry as Entry).isCancelled = true;
+      timer.entry = undefined;
+      timer.owner.free(timer);
+      return;
+    }
+    this.future.cancel(timer);
+    if (!this.isTieInLine || this.hasTimerDue()) return;
+    this.tie.isCancelled = true;
+    this.tie = new Entry(this);
+    this.isTieInLine = false;
   }
 
   /** Moves the clock to the timer that `future.first` has just returned, and fires it. */
-  advanceTo(timer: number): void {
-    this.values[TIME_SLOT] = this.table.timeOf(timer);
-    if (this.future.remove(timer)) this.present.push(TIE);
-    this.fire(timer);
+  advanceTo(timer: TimerRecord): void {
+    this.values[TIME_SLOT] = timer.time;
+    if (this.future.remove(timer)) this.lineUpTie();
+    timer.owner.fire(timer);
   }
 
-  /** Takes the timer that the first entry, of kind `TIMER` or `TIE`, stands for; `NO_RECORD` if it stands for none. */
-  takePresentTimer(): number {
-    const { present, future, table } = this;
-    if (present.first === TIE) {
-      const timer = future.first();
-      const isDue = timer !== NO_RECORD && table.timeOf(timer) === this.values[TIME_SLOT];
-      if (!isDue || !future.remove(timer)) present.shift();
-      return isDue ? timer : NO_RECORD;
-    }
-    const timer = present.first >> 2;
-    present.shift();
-    if (table.isPending(timer)) return timer;
-    present.voided--;
-    table.free(timer);
-    return NO_RECORD;
+  /** Fires the next of the timers that the clock reached together. */
+  dispatch(): undefined {
+    this.isTieInLine = false;
+    this.advanceTo(this.future.first() as TimerRecord);
   }
 
-  /** Fires a timer that has left the calendar. */
-  fire(timer: number): void {
-    const { table } = this;
-    table.free(timer);
-    this.owners[table.integers[(timer << 3) | OWNER]].timerFired(table.integers[(timer << 3) | TOKEN]);
-  }
-
-  /** The index of the component that owns each pending timer. */
-  *pendingOwners(): Generator<number> {
-    const { table } = this;
-    for (let timer = 0; timer < table.size; timer++) {
-      if (table.isPending(timer)) yield this.owners[table.integers[(timer << 3) | OWNER]].index;
-    }
-  }
-
-  private insertInPresent(timer: number): void {
-    const time = this.table.timeOf(timer);
+  private insertInPresent(timer: TimerRecord): void {
+    const { time } = timer;
     if (time !== this.values[TIME_SLOT]) {
-      this.table.free(timer);
       throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
     }
-    this.table.integers[(timer << 3) | NEXT] = IN_PRESENT;
-    this.present.push((timer << 2) | TIMER);
+    timer.state = IN_PRESENT;
+    timer.entry ??= new Entry(timer);
+    this.present.push(timer.entry);
+  }
+
+  private hasTimerDue(): boolean {
+    return this.future.first()?.time === this.values[TIME_SLOT];
+  }
+
+  private lineUpTie(): void {
+    this.isTieInLine = this.hasTimerDue();
+    if (this.isTieInLine) this.present.unshift(this.tie);
   }
 }

@@ -2,11 +2,7 @@ import type { Activity } from "./activity.ts";
 import type { Boundaries } from "./boundaries.ts";
 import { BudgetExceeded, budgetNamed } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
-import type { Escrow } from "./escrow.ts";
 import type { Kernel } from "./kernel.ts";
-import { DELIVERY, NO_ENTRY, REDELIVERY } from "./present.ts";
-import { NO_RECORD } from "./timer-table.ts";
-import { CANCELLED, NO_TRANSFER, type Transfer } from "./transfer.ts";
 
 /** Budgets are checked this often. */
 const STEPS_PER_SLICE = 1 << 15;
@@ -14,7 +10,6 @@ const STEPS_PER_SLICE = 1 << 15;
 /** The event loop: takes entries off the calendar in order, and watches the budgets. */
 export class Dispatcher {
   private readonly calendar: Calendar;
-  private readonly escrow: Escrow;
   private readonly activity: Activity;
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
@@ -30,7 +25,6 @@ export class Dispatcher {
     private readonly attend: () => boolean,
   ) {
     this.calendar = kernel.calendar;
-    this.escrow = kernel.escrow;
     this.activity = kernel.activity;
     this.boundaries = kernel.boundaries;
   }
@@ -77,30 +71,23 @@ export class Dispatcher {
     let lastStep = maxSteps;
     while (this.stepsInSlice < lastStep) {
       const entry = this.calendar.present.first;
-      if (entry === NO_ENTRY) {
+      if (entry !== undefined) {
+        this.calendar.present.remove(entry);
+        if (entry.isCancelled) continue;
+        this.stepsInSlice++;
+        const transfer = entry.action.dispatch();
+        if (transfer !== undefined) transfer.offer();
+      } else {
         const timer = this.calendar.future.first();
-        const time = timer === NO_RECORD ? Number.POSITIVE_INFINITY : this.calendar.table.timeOf(timer);
-        if (time <= limit && time <= this.boundaries.nextTime) {
+        if (timer !== undefined && timer.time <= limit && timer.time <= this.boundaries.nextTime) {
           this.stepsInSlice++;
           this.calendar.advanceTo(timer);
         } else if (this.boundaries.nextTime > limit) return;
         else {
-          if (!this.leap(Math.min(limit, time), maxSteps)) this.passBoundary();
+          if (!this.leap(Math.min(limit, timer?.time ?? limit), maxSteps)) this.passBoundary();
           lastStep = maxSteps - this.kernel.extraWork;
         }
-      } else if ((entry & 3) <= REDELIVERY) {
-        this.calendar.present.shift();
-        const index = (entry & 3) === DELIVERY ? entry >> 2 : this.escrow.inputs[entry >> 2].oldestBlocked;
-        this.stepsInSlice++;
-        if (index !== NO_TRANSFER) {
-          const transfer = this.escrow.transfers[index];
-          if (transfer.state === CANCELLED) {
-            this.drop(transfer);
-            continue;
-          }
-          transfer.offer();
-        }
-      } else if (!this.firePresentTimer()) continue;
+      }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
       if (this.activity.needsAttention) {
         this.kernel.events.flush();
@@ -108,22 +95,6 @@ export class Dispatcher {
         lastStep = maxSteps - this.kernel.extraWork;
       }
     }
-  }
-
-  /** A cancelled delivery is no step. */
-  private drop(transfer: Transfer): void {
-    this.stepsInSlice--;
-    this.calendar.present.voided--;
-    transfer.release();
-  }
-
-  /** Returns false if the first entry turns out to stand for no timer. */
-  private firePresentTimer(): boolean {
-    const timer = this.calendar.takePresentTimer();
-    if (timer === NO_RECORD) return false;
-    this.stepsInSlice++;
-    this.calendar.fire(timer);
-    return true;
   }
 
   private passBoundary(): void {

@@ -1,29 +1,24 @@
-import { grown } from "./arrays.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
 import type { Entities, Entity } from "./entities.ts";
 import type { EventStream } from "./events.ts";
 import type { Party } from "./party.ts";
 import type { RoutePlan } from "./plan.ts";
 import { Input, Route } from "./ports.ts";
-import type { Present } from "./present.ts";
-import { BLOCKED, CANCELLED, NO_TRANSFER, PENDING, Transfer } from "./transfer.ts";
-
-const NONE_BORROWED = new Int32Array(0);
+import { Entry, type Present } from "./present.ts";
+import { Transfer } from "./transfer.ts";
 
 /**
  * The entities between components. Sending names the receiver as the entity's holder at once, so that the sender cannot
  * use it again; the receiver first learns of it when it is offered.
  */
 export class Escrow {
-  /** The usual transfer of each route, and then those for borrowing. */
-  readonly transfers: Transfer[] = [];
-  readonly inputs: Input[] = [];
   /** By the index of the connection. */
   readonly routes: Route[] = [];
-  private readonly inputsByPort = new Map<string, Input>();
+  private readonly inputs = new Map<string, Input>();
   /** The transfer that each entity last borrowed, when its route's usual one was in use. */
-  private borrowed = NONE_BORROWED;
-  private readonly spare: number[] = [];
+  private readonly borrowed: (Transfer | undefined)[] = [];
+  private readonly spare: Transfer[] = [];
+  private extraTransfers = 0;
 
   constructor(
     readonly entities: Entities,
@@ -32,22 +27,17 @@ export class Escrow {
     private readonly budgets: Budgets,
   ) {}
 
-  /** Connections must be added in order of index, before anything is sent. */
+  /** Connections must be added in order of index. */
   connect(plan: RoutePlan, sender: Party, receiver: Party): void {
     const route = new Route(plan, sender, receiver, this.inputOf(plan.to, plan.toPort), this);
     this.routes.push(route);
-    this.transfers.push(route.usual);
     sender.routes.push(route);
   }
 
   inputOf(component: number, port: string): Input {
     const key = `${component}.${port}`;
-    let input = this.inputsByPort.get(key);
-    if (!input) {
-      input = new Input(this.inputs.length, this.present, this.transfers);
-      this.inputs.push(input);
-      this.inputsByPort.set(key, input);
-    }
+    const input = this.inputs.get(key) ?? new Input(this.present);
+    this.inputs.set(key, input);
     return input;
   }
 
@@ -55,13 +45,12 @@ export class Escrow {
   cancel(entity: Entity, sender: Party): Transfer {
     const transfer = this.transferOf(entity, sender);
     this.entities.holders[entity] = sender.index;
-    if (transfer.state === BLOCKED) {
-      transfer.route.input.unblock(transfer);
-      transfer.release();
-    } else {
-      transfer.state = CANCELLED;
-      this.present.voided++;
+    if (transfer.isBlocked) transfer.route.input.unblock(transfer);
+    else {
+      transfer.entry.isCancelled = true;
+      transfer.entry = new Entry(transfer);
     }
+    transfer.release();
     return transfer;
   }
 
@@ -74,42 +63,45 @@ export class Escrow {
 
   /** The blocked transfers, port by port and oldest first. */
   *blocked(): Generator<Transfer> {
-    for (const { oldestBlocked } of this.inputs) {
-      for (let index = oldestBlocked; index !== NO_TRANSFER; index = this.transfers[index].newer)
-        yield this.transfers[index];
+    for (const input of this.inputs.values()) {
+      for (let transfer = input.oldestBlocked; transfer; transfer = transfer.newer) yield transfer;
     }
   }
 
   /** @internal */
   borrowTransfer(route: Route, entity: Entity): Transfer {
-    const transfer = this.transfers[this.spare.pop() ?? this.addTransfer(route)];
+    const transfer = this.spare.pop() ?? this.addTransfer(route);
     transfer.route = route;
-    if (entity >= this.borrowed.length) this.borrowed = grown(this.borrowed, this.entities.holders.length);
-    this.borrowed[entity] = transfer.index;
+    while (this.borrowed.length <= entity) this.borrowed.push(undefined);
+    this.borrowed[entity] = transfer;
     return transfer;
   }
 
   /** @internal */
   returnTransfer(transfer: Transfer): void {
-    this.spare.push(transfer.index);
+    this.spare.push(transfer);
   }
 
-  private addTransfer(route: Route): number {
-    const { transfers, routes, budgets } = this;
-    if (transfers.length - routes.length < budgets.blockedEntities)
-      return transfers.push(new Transfer(route, transfers.length)) - 1;
+  /** @internal What follows an offer that was blocked or is traced. */
+  concludeOffer(entity: Entity, entityId: string | undefined, { sender, receiver }: Route, isAccepted: boolean): void {
+    if (!isAccepted && this.entities.holders[entity] !== receiver.index) {
+      throw new Error("cannot block an entity after sending or disposing of it");
+    }
+    if (entityId === undefined) return;
+    this.events.flush();
+    if (isAccepted) this.events.emit("entity.moved", receiver.id, { entityId, from: sender.id, to: receiver.id });
+  }
+
+  private addTransfer(route: Route): Transfer {
+    if (++this.extraTransfers <= this.budgets.blockedEntities) return new Transfer(route, true);
     const cause = `entities pile up in front of ${route.receiver.id}, so they arrive faster than they leave`;
-    throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "blockedEntities")})`, route.sender.index);
+    throw new BudgetExceeded(`${cause} (${budgetNamed(this.budgets, "blockedEntities")})`, route.sender.index);
   }
 
   private transferOf(entity: Entity, sender: Party): Transfer {
-    for (const { usual } of sender.routes) if (carries(usual, entity)) return usual;
-    const borrowed = this.transfers[this.borrowed[entity]];
-    if (borrowed?.route.sender === sender && carries(borrowed, entity)) return borrowed;
+    const borrowed = entity < this.borrowed.length ? this.borrowed[entity] : undefined;
+    if (borrowed?.entity === entity && borrowed.route.sender === sender) return borrowed;
+    for (const { usual } of sender.routes) if (usual.entity === entity && entity >= 0) return usual;
     throw new Error("cannot cancel a transfer that is finished or is another component's");
   }
-}
-
-function carries({ state, entity }: Transfer, wanted: Entity): boolean {
-  return entity === wanted && (state === PENDING || state === BLOCKED);
 }

@@ -1,31 +1,56 @@
-import { Ring } from "./ring.ts";
+import type { Transfer } from "./transfer.ts";
 
-/** An entry is an integer: its kind in the low two bits, and above them a transfer, an input port or a timer. */
-export const DELIVERY = 0;
-export const REDELIVERY = 1;
-export const TIMER = 2;
-/** Stands at the head of the line while timers that the clock reached together have yet to fire. */
-export const TIE = 3;
-export const NO_ENTRY = -1;
+/** Something to do at the present time. */
+export interface Action {
+  /** Returns the transfer to offer, if that is what it comes to: the loop then has one place that makes offers. */
+  dispatch(): Transfer | undefined;
+}
 
-/** The entries due at the present time, in order of insertion. There is mostly one, which needs no array. */
+/** A place in the line for the present. Whoever owns one reuses it, so that scheduling allocates nothing. */
+export class Entry {
+  next: Entry | undefined = undefined;
+  /** A cancelled entry stays in line and counts for nothing. It cannot be reused. */
+  isCancelled = false;
+
+  constructor(readonly action: Action) {}
+}
+
+/**
+ * The entries due at the present time, in order of insertion. Storing a pointer costs V8 a write barrier and there is
+ * mostly one entry, so that case stores as few as it can.
+ */
 export class Present {
-  first = NO_ENTRY;
-  /** How many entries in line count for nothing. A cancelled one stays until it is reached. */
-  voided = 0;
-  private readonly rest = new Ring();
+  first: Entry | undefined = undefined;
+  /** Kept only while there are several. */
+  private last: Entry | undefined = undefined;
 
-  /** Whether there is nothing to dispatch but, perhaps, ties. */
   get isEmpty(): boolean {
-    return this.first === NO_ENTRY || this.rest.length + (this.first === TIE ? 0 : 1) === this.voided;
+    while (this.first?.isCancelled) this.remove(this.first);
+    return this.first === undefined;
   }
 
-  push(entry: number): void {
-    if (this.first === NO_ENTRY) this.first = entry;
-    else this.rest.push(entry);
+  push(entry: Entry): void {
+    const { first } = this;
+    if (first === undefined) this.first = entry;
+    else {
+      (first.next === undefined ? first : (this.last as Entry)).next = entry;
+      this.last = entry;
+    }
   }
 
-  shift(): void {
-    this.first = this.rest.isEmpty ? NO_ENTRY : this.rest.shift();
+  /** Puts an entry ahead of all others. */
+  unshift(entry: Entry): void {
+    if (this.first?.next === undefined) this.last = this.first;
+    entry.next = this.first;
+    this.first = entry;
+  }
+
+  /** Removes `entry`, which is the first. */
+  remove(entry: Entry): void {
+    if (entry.next === undefined) this.first = undefined;
+    else {
+      this.first = entry.next;
+      entry.next = undefined;
+    }
   }
 }

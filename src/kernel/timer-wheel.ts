@@ -1,23 +1,26 @@
 import { TIME_SLOT } from "../expression/tree.ts";
 import { Heap } from "./heap.ts";
-import { NEXT, NO_RECORD, ORDER, type TimerTable } from "./timer-table.ts";
+import { CANCELLED, IN_FUTURE, type TimerRecord } from "./timer-record.ts";
 
-/** Up to this many timers need no bucket but the near one. */
+/** Up to this many timers need no buckets but the first. */
 const FEW = 6;
 /** A timer that would have to pass more than this many in its bucket goes to the heap. */
 const LONGEST_WALK = 12;
 /** Waste is counted in steps along a bucket or past 32 empty ones. A turn in the heap counts as this many. */
 const HEAP_WASTE = 16;
-const TOLERABLE_WASTE_PER_TIMER = 1;
-/** The buckets span this many times the time in which all timers would fall due at the present rate. */
-const REACH = 5;
+const TOLERABLE_WASTE_PER_TIMER = 2;
+/** The buckets span this many times the time that it would take all timers to fall due at the present rate. */
+const REACH = 4;
 /** Mostly empty buckets make branches predictable, which pays while the buckets fit in the processor's cache. */
 const SPARSE_BUCKETS_PER_TIMER = 32;
 const MOST_SPARSE_BUCKETS = 2 ** 13;
 const SAMPLE_SIZE = 128;
 /** Ticks stay small integers in every JavaScript engine. */
 const LAST_TICK = 2 ** 29;
-const NO_BUCKETS = new Int32Array(0);
+
+const NO_BITS = new Int32Array(0);
+
+type Bucket = TimerRecord | undefined;
 
 /**
  * The timers due after the present, in order of time and then of insertion, at a cost that does not grow with their
@@ -26,143 +29,125 @@ const NO_BUCKETS = new Int32Array(0);
  * are cut anew to suit the timers. None of this affects the order.
  */
 export class TimerWheel {
-  /** The first timer in the bucket of the tick `cursor`, which also takes timers of earlier ticks. */
-  private near = NO_RECORD;
+  /** The bucket of the tick `cursor`, which also takes timers of earlier ticks. */
+  private near: Bucket = undefined;
   private cursor = 0;
-  /** The first timer of each later tick, at the tick modulo their number, if its bit in `occupied` is set. */
-  private later = NO_BUCKETS;
-  private occupied = NO_BUCKETS;
-  private occupiedCount = 0;
+  /** The buckets of the ticks after it, each at its tick modulo their number. With few timers there are none. */
+  private later: Bucket[] = [];
+  /** A bit for each of them, set if it holds a timer. */
+  private occupied = NO_BITS;
   private mask = 0;
+  /** How many of them hold a timer. */
+  private inLater = 0;
   private origin = Number.NaN;
   private ticksPerTime = Number.NaN;
+  private readonly overflow = new Heap<TimerRecord>((a, b) => a.precedes(b));
   private overflowTime = Number.POSITIVE_INFINITY;
-  private inserted = 0;
-  private readonly overflow = new Heap<number>((a, b) => this.table.precedes(a, b));
   /** The last timer to walk along a bucket, and its order then. More timers for its time follow it without a walk. */
-  private walker = NO_RECORD;
+  private walker: Bucket = undefined;
   private walkerOrder = 0;
+  private inserted = 0;
+  private cancelled = 0;
+  /** How many timers there were at the last rebuild. */
+  private population = 0;
   private waste = 0;
   private wasteAtReview = 64;
   private insertedAtReview = 0;
-  private cancelled = 0;
 
-  constructor(
-    private readonly table: TimerTable,
-    private readonly values: Float64Array,
-  ) {}
+  constructor(private readonly values: Float64Array) {}
 
-  /** The earliest pending timer, or `NO_RECORD`. */
-  first(): number {
-    if (this.near === NO_RECORD && this.occupiedCount > 0) this.turn();
-    const { near, table } = this;
-    return near !== NO_RECORD && table.timeOf(near) < this.overflowTime && table.isPending(near) ? near : this.search();
+  /** The earliest timer that is not cancelled. */
+  first(): Bucket {
+    if (this.near === undefined && this.inLater > 0) this.turn();
+    const timer = this.near;
+    return timer !== undefined && timer.time < this.overflowTime && timer.state === IN_FUTURE ? timer : this.search();
   }
 
   /** Removes the timer that `first` has just returned. Returns false if no other can be due at its time. */
-  remove(timer: number): boolean {
-    const { table } = this;
-    const time = table.timeOf(timer);
-    if (time >= this.overflowTime) return this.removeBesideOverflow(timer);
-    const next = table.nextOf(timer);
+  remove(timer: TimerRecord): boolean {
+    if (timer.time >= this.overflowTime) return this.removeBesideOverflow(timer);
+    const { next } = timer;
     this.near = next;
-    return next !== NO_RECORD && table.timeOf(next) === time;
+    return next !== undefined && next.time === timer.time;
   }
 
-  insert(timer: number): void {
-    this.table.numbers[(timer << 2) | ORDER] = this.inserted++;
+  insert(timer: TimerRecord): void {
+    timer.order = this.inserted++;
     this.place(timer);
   }
 
-  /** Notes that a timer is no longer pending. It stays until it is reached, or until there are many to sweep out. */
-  noteCancelled(): void {
-    if (++this.cancelled > 0.75 * this.table.size + (this.mask >> 4) + 16) this.rebuild();
+  cancel(timer: TimerRecord): void {
+    timer.state = CANCELLED;
+    if (++this.cancelled > 2 * this.population + this.later.length / 4 + 64) this.rebuild();
   }
 
-  private place(timer: number): void {
+  private place(timer: TimerRecord): void {
     if (this.mask !== 0) {
-      const tick = (this.table.timeOf(timer) - this.origin) * this.ticksPerTime;
+      const tick = (timer.time - this.origin) * this.ticksPerTime;
       if (tick >= this.cursor + 1) {
-        if (tick <= this.cursor + this.mask) this.placeLater(timer, tick & this.mask);
-        else this.placeInOverflow(timer);
+        this.placeLater(timer, tick);
         return;
       }
     }
-    const { near, table } = this;
-    if (near === NO_RECORD || table.precedes(timer, near)) {
-      table.integers[(timer << 3) | NEXT] = near;
+    if (this.near === undefined || timer.precedes(this.near)) {
+      timer.next = this.near;
       this.near = timer;
-    } else this.placeBehind(near, timer);
+    } else this.placeBehind(this.near, timer);
   }
 
-  private placeLater(timer: number, bucket: number): void {
-    const { occupied, later, table } = this;
-    const bits = occupied[bucket >> 5];
-    let head = NO_RECORD;
-    if ((bits & (1 << bucket)) === 0) {
-      occupied[bucket >> 5] = bits | (1 << bucket);
-      this.occupiedCount++;
-    } else head = later[bucket];
-    if (head === NO_RECORD || table.precedes(timer, head)) {
-      table.integers[(timer << 3) | NEXT] = head;
-      later[bucket] = timer;
-    } else this.placeBehind(head, timer);
-  }
-
-  private placeBehind(head: number, timer: number): void {
-    const { integers } = this.table;
-    if (integers[(head << 3) | NEXT] === NO_RECORD) {
-      integers[(timer << 3) | NEXT] = NO_RECORD;
-      integers[(head << 3) | NEXT] = timer;
-    } else this.walk(head, timer);
-  }
-
-  private walk(head: number, timer: number): void {
-    const { table } = this;
-    let before = this.followsWalker(timer) ? this.walker : head;
-    let after = table.nextOf(before);
-    let steps = 1;
-    for (; after !== NO_RECORD && table.precedes(after, timer); after = table.nextOf(before)) {
-      if (++steps > LONGEST_WALK) {
-        this.placeInOverflow(timer);
-        return;
-      }
-      before = after;
+  private placeLater(timer: TimerRecord, tick: number): void {
+    if (tick > this.cursor + this.mask) this.placeInOverflow(timer);
+    else {
+      const bucket = tick & this.mask;
+      const head = this.later[bucket];
+      if (head === undefined) this.inLater++;
+      this.occupied[bucket >> 5] |= 1 << bucket;
+      if (head === undefined || timer.precedes(head)) {
+        timer.next = head;
+        this.later[bucket] = timer;
+      } else this.placeBehind(head, timer);
     }
-    table.integers[(timer << 3) | NEXT] = after;
-    table.integers[(before << 3) | NEXT] = timer;
+  }
+
+  private placeBehind(head: TimerRecord, timer: TimerRecord): void {
+    const { next } = head;
+    if (next === undefined || timer.precedes(next)) {
+      timer.next = next;
+      head.next = timer;
+    } else this.walk(next, timer);
+  }
+
+  private walk(start: TimerRecord, timer: TimerRecord): void {
+    const { walker } = this;
+    let before = walker?.time === timer.time && walker.order === this.walkerOrder && walker.state === IN_FUTURE && walker.precedes(timer) ? walker : start;
+    let steps = 1;
+    for (; before.next !== undefined && !timer.precedes(before.next); before = before.next) {
+      if (++steps <= LONGEST_WALK) continue;
+      this.placeInOverflow(timer);
+      return;
+    }
+    timer.next = before.next;
+    before.next = timer;
     this.walker = timer;
-    this.walkerOrder = table.numbers[(timer << 2) | ORDER];
-    if (steps > 1) this.addWaste(steps);
+    this.walkerOrder = timer.order;
+    this.addWaste(2 * steps);
   }
 
-  private followsWalker(timer: number): boolean {
-    const { table, walker } = this;
-    if (walker === NO_RECORD || table.timeOf(walker) !== table.timeOf(timer)) return false;
-    return (
-      table.numbers[(walker << 2) | ORDER] === this.walkerOrder &&
-      table.isPending(walker) &&
-      table.precedes(walker, timer)
-    );
-  }
-
-  private placeInOverflow(timer: number): void {
+  private placeInOverflow(timer: TimerRecord): void {
     this.overflow.push(timer);
-    this.overflowTime = Math.min(this.overflowTime, this.table.timeOf(timer));
+    this.overflowTime = Math.min(this.overflowTime, timer.time);
     this.addWaste(HEAP_WASTE);
   }
 
-  private search(): number {
-    const { table } = this;
+  private search(): Bucket {
     for (;;) {
-      while (this.near === NO_RECORD && this.occupiedCount > 0) this.turn();
+      while (this.near === undefined && this.inLater > 0) this.turn();
       const waiting = this.overflow.first;
-      const timer =
-        waiting !== undefined && (this.near === NO_RECORD || table.precedes(waiting, this.near)) ? waiting : this.near;
-      if (timer === NO_RECORD || table.isPending(timer)) return timer;
+      const timer = waiting !== undefined && (this.near === undefined || waiting.precedes(this.near)) ? waiting : this.near;
+      if (timer === undefined || timer.state === IN_FUTURE) return timer;
       this.remove(timer);
       this.cancelled--;
-      table.free(timer);
+      timer.owner.free(timer);
     }
   }
 
@@ -170,27 +155,27 @@ export class TimerWheel {
   private turn(): void {
     const { occupied, mask } = this;
     let tick = this.cursor + 1;
-    let bits = occupied[(tick & mask) >> 5] & (-1 << tick);
+    let bits = occupied[(tick & mask) >> 5] >>> tick;
     while (bits === 0) {
       tick = (tick | 31) + 1;
-      bits = occupied[(tick & mask) >> 5];
+      bits = occupied[(tick & mask) >> 5] >>> 0;
       this.waste++;
     }
-    const lowest = bits & (~bits + 1);
-    tick = (tick | 31) - Math.clz32(lowest);
-    occupied[(tick & mask) >> 5] ^= lowest;
-    this.near = this.later[tick & mask];
-    this.occupiedCount--;
+    tick += 31 - Math.clz32(bits & -bits);
+    const bucket = tick & mask;
+    occupied[bucket >> 5] &= ~(1 << bucket);
+    this.near = this.later[bucket];
+    this.later[bucket] = undefined;
+    this.inLater--;
     this.cursor = tick;
     if (this.waste > this.wasteAtReview || tick > LAST_TICK) this.review();
   }
 
-  private removeBesideOverflow(timer: number): true {
-    const { overflow, table } = this;
-    if (timer === this.near) this.near = table.nextOf(timer);
+  private removeBesideOverflow(timer: TimerRecord): true {
+    if (timer === this.near) this.near = timer.next;
     else {
-      overflow.shift();
-      this.overflowTime = overflow.first === undefined ? Number.POSITIVE_INFINITY : table.timeOf(overflow.first);
+      this.overflow.shift();
+      this.overflowTime = this.overflow.first?.time ?? Number.POSITIVE_INFINITY;
     }
     return true;
   }
@@ -211,49 +196,45 @@ export class TimerWheel {
   private rebuild(): void {
     const timers = this.takeAll();
     const count = timers.length;
-    const wanted = Math.max(Math.min(SPARSE_BUCKETS_PER_TIMER * count, MOST_SPARSE_BUCKETS), 4 * count);
-    const size = count <= FEW ? 0 : 1 << (32 - Math.clz32(wanted - 1));
-    if (size !== this.later.length) this.later = new Int32Array(size);
-    this.occupied = new Int32Array(size >> 5);
-    this.mask = Math.max(size - 1, 0);
+    const wanted = Math.max(Math.min(SPARSE_BUCKETS_PER_TIMER * count, MOST_SPARSE_BUCKETS), 2 * count);
+    const size = count <= FEW ? 1 : 2 ** (32 - Math.clz32(wanted - 1));
+    if (size !== this.later.length) this.later = new Array(size).fill(undefined);
+    this.occupied = size === 1 ? NO_BITS : new Int32Array(size >> 5);
+    this.mask = size - 1;
     this.origin = this.values[TIME_SLOT];
-    this.ticksPerTime = size / (REACH * this.spanOf(timers));
+    this.ticksPerTime = (densityOf(timers, this.origin) * size) / (REACH * count);
     this.cursor = 0;
     // No review may start while the timers are put back.
     this.wasteAtReview = LAST_TICK;
     for (const timer of timers) this.place(timer);
-    this.wasteAtReview = 8 * count + (size >> 4) + 64;
+    this.population = count;
+    this.wasteAtReview = 8 * count + (size >> 2) + 64;
     this.waste = 0;
   }
 
-  /** The time in which all these timers would fall due, at the rate of the first third of them. */
-  private spanOf(timers: readonly number[]): number {
-    const size = Math.min(timers.length, SAMPLE_SIZE);
-    const times = new Float64Array(size).map((_, index) =>
-      this.table.timeOf(timers[Math.floor((index * timers.length) / size)]),
-    );
-    const span = 3 * (times.sort()[Math.floor(size / 3)] - this.origin);
-    return span > 1e-290 ? span : 1;
-  }
-
-  /** Empties the wheel, and returns the pending timers. */
-  private takeAll(): number[] {
-    const { table, later, occupied } = this;
-    const timers = this.overflow.takeAll();
-    const takeBucket = (head: number): void => {
-      for (let timer = head; timer !== NO_RECORD; timer = table.nextOf(timer)) timers.push(timer);
-    };
-    takeBucket(this.near);
-    for (let word = 0; word < occupied.length; word++) {
-      for (let bits = occupied[word]; bits !== 0; bits &= bits - 1)
-        takeBucket(later[(word << 5) + 31 - Math.clz32(bits & -bits)]);
+  /** Empties the wheel, and returns the timers that are not cancelled. */
+  private takeAll(): TimerRecord[] {
+    const waiting = this.overflow.takeAll();
+    const listed: TimerRecord[] = [];
+    for (const heads of [this.later, [this.near]]) {
+      for (const head of heads) for (let timer = head; timer; timer = timer.next) listed.push(timer);
     }
-    this.near = NO_RECORD;
-    this.walker = NO_RECORD;
-    this.occupiedCount = 0;
+    this.later.fill(undefined);
+    const timers = listed.concat(waiting);
+    this.near = undefined;
+    this.walker = undefined;
+    this.inLater = 0;
     this.cancelled = 0;
     this.overflowTime = Number.POSITIVE_INFINITY;
-    for (const timer of timers) if (!table.isPending(timer)) table.free(timer);
-    return timers.filter((timer) => table.isPending(timer));
+    for (const timer of timers) if (timer.state === CANCELLED) timer.owner.free(timer);
+    return timers.filter((timer) => timer.state === IN_FUTURE);
   }
+}
+
+/** About how many timers fall due per unit of time in the near future. */
+function densityOf(timers: readonly TimerRecord[], now: number): number {
+  const size = Math.min(timers.length, SAMPLE_SIZE);
+  const delays = new Float64Array(size).map((_, index) => timers[Math.floor((index * timers.length) / size)].time - now);
+  const density = timers.length / 3 / delays.sort()[Math.floor(size / 3)];
+  return Number.isFinite(density) ? density : 0;
 }

@@ -1,7 +1,8 @@
 import { TIME_SLOT } from "../expression/tree.ts";
+import { BudgetExceeded } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Party } from "./party.ts";
-import { ID, MAX_TIMERS, NO_RECORD, OWNER, type TimerTable, TOKEN } from "./timer-table.ts";
+import { FREE, IN_FUTURE, IN_PRESENT, TimerRecord } from "./timer-record.ts";
 
 /** A handle for cancelling or rescheduling a timer. It goes stale, harmlessly, once the timer fires. */
 export type Timer = number;
@@ -9,25 +10,28 @@ export type Timer = number;
 /** A handle that names no timer. */
 export const NO_TIMER: Timer = -1;
 
-/** A handle is the timer's id times `MAX_TIMERS`, plus its record. Ids start again after this, to keep that exact. */
-const LAST_ID = 2 ** 28 - 1;
+/** A handle is the timer's id times this, plus the index of its record. Ids wrap, to keep that exact. */
+const MAX_TIMERS = 2 ** 25;
+const ID_MASK = 2 ** 28 - 1;
 
 /**
- * One component's timers. When one is due, the component's `timerFired` gets its token: any 32-bit integer that the
+ * One component's timers. When one is due, the component's `timerFired` gets its token: any small integer that the
  * component chose, such as an entity, or else the timer's id, which counts from 1.
  */
 export class Timers {
-  private readonly table: TimerTable;
-  private readonly owner: number;
   private lastId = 0;
+  private firstFree: TimerRecord | undefined = undefined;
+  private readonly records: TimerRecord[] = [];
 
   constructor(
     private readonly calendar: Calendar,
     private readonly values: Float64Array,
-    party: Party,
-  ) {
-    this.table = calendar.table;
-    this.owner = calendar.addOwner(party);
+    private readonly party: Party,
+  ) {}
+
+  /** Whether any timer is pending. It looks at every record. */
+  get arePending(): boolean {
+    return this.records.some(isPending);
   }
 
   after(delay: number, token?: number): Timer {
@@ -36,46 +40,82 @@ export class Timers {
   }
 
   at(time: number, token?: number): Timer {
-    const id = this.lastId === LAST_ID ? 1 : this.lastId + 1;
+    const timer = this.claim();
+    const id = (this.lastId + 1) & ID_MASK;
     this.lastId = id;
-    const timer = this.table.claim(this.owner, id, token === undefined ? id : token | 0);
-    this.calendar.insert(timer, time);
-    return id * MAX_TIMERS + timer;
-  }
-
-  /** When a timer is due; infinite if it is not pending. */
-  dueTime(handle: Timer): number {
-    const timer = this.find(handle);
-    return timer === NO_RECORD ? Number.POSITIVE_INFINITY : this.table.timeOf(timer);
+    timer.id = id;
+    timer.token = token === undefined ? id : token | 0;
+    timer.time = time;
+    this.calendar.insert(timer);
+    return id * MAX_TIMERS + timer.index;
   }
 
   /** Does nothing, and returns false, if the timer is not pending. */
   cancel(handle: Timer): boolean {
     const timer = this.find(handle);
-    if (timer !== NO_RECORD) this.calendar.cancel(timer);
-    return timer !== NO_RECORD;
+    if (timer) this.calendar.withdraw(timer);
+    return timer !== undefined;
   }
 
-  /** Moves a pending timer to `time`, behind whatever is already due then. It keeps its id and token, and gets a new handle. */
-  reschedule(handle: Timer, time: number): Timer {
+  /** Moves a pending timer to `time`, behind whatever is already due then. It keeps its handle and its token. */
+  reschedule(handle: Timer, time: number): void {
     const old = this.find(handle);
-    if (old === NO_RECORD) throw new Error("cannot reschedule a timer that is not pending");
-    const { integers } = this.table;
-    const id = integers[(old << 3) | ID];
-    const timer = this.table.claim(this.owner, id, integers[(old << 3) | TOKEN]);
-    this.calendar.insert(timer, time);
-    this.calendar.cancel(old);
-    return id * MAX_TIMERS + timer;
+    if (!old) throw new Error("cannot reschedule a timer that is not pending");
+    // The old record must stay where it is for now, so another takes over its handle.
+    const moved = this.claim();
+    const { index } = moved;
+    moved.id = old.id;
+    moved.token = old.token;
+    moved.time = time;
+    this.file(moved, old.index);
+    this.file(old, index);
+    this.calendar.withdraw(old);
+    this.calendar.insert(moved);
   }
 
-  private find(handle: Timer): number {
-    if (!(handle >= MAX_TIMERS)) return NO_RECORD;
-    const { integers, size } = this.table;
-    const id = Math.floor(handle / MAX_TIMERS);
-    const timer = (handle - id * MAX_TIMERS) | 0;
-    const isOwn = timer < size && integers[(timer << 3) | ID] === id && integers[(timer << 3) | OWNER] === this.owner;
-    return isOwn ? timer : NO_RECORD;
+  /** @internal */
+  fire(timer: TimerRecord): void {
+    this.free(timer);
+    this.party.timerFired(timer.token);
   }
+
+  /** @internal */
+  free(timer: TimerRecord): void {
+    timer.state = FREE;
+    timer.next = this.firstFree;
+    this.firstFree = timer;
+  }
+
+  private claim(): TimerRecord {
+    const timer = this.firstFree;
+    if (timer === undefined) return this.addRecord();
+    this.firstFree = timer.next;
+    return timer;
+  }
+
+  private addRecord(): TimerRecord {
+    const { records } = this;
+    if (records.length === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
+    const timer = new TimerRecord(this, records.length);
+    records.push(timer);
+    return timer;
+  }
+
+  private file(timer: TimerRecord, index: number): void {
+    timer.index = index;
+    this.records[index] = timer;
+  }
+
+  private find(handle: Timer): TimerRecord | undefined {
+    const id = Math.floor(handle / MAX_TIMERS);
+    const index = (handle - id * MAX_TIMERS) | 0;
+    const timer = index < this.records.length ? this.records[index] : undefined;
+    return timer?.id === id && isPending(timer) ? timer : undefined;
+  }
+}
+
+function isPending({ state }: TimerRecord): boolean {
+  return state === IN_FUTURE || state === IN_PRESENT;
 }
 
 function refuseDelay(delay: number): never {

@@ -1,37 +1,33 @@
 import { type Entity, NO_ENTITY } from "./entities.ts";
 import type { Route } from "./ports.ts";
+import { type Action, Entry } from "./present.ts";
 
-export const NO_TRANSFER = -1;
-
-/** The states of a transfer. A cancelled one cannot be reused until its delivery has left the calendar. */
-export const IDLE = 0;
-export const PENDING = 1;
-export const BLOCKED = 2;
-export const CANCELLED = 3;
-
-/** An entity in escrow on one route. Transfers are reused, and name each other by index. */
-export class Transfer {
-  state = IDLE;
+/** An entity in escrow on one route. Transfers are reused. */
+export class Transfer implements Action {
+  /** `NO_ENTITY` while the transfer is not in use. */
   entity: Entity = NO_ENTITY;
+  isBlocked = false;
   id = 0;
   /** Its place among the transfers sent to its port. */
   order = 0;
+  /** Its first delivery. */
+  entry = new Entry(this);
   /** Its neighbours among those blocked at its port. */
-  older = NO_TRANSFER;
-  newer = NO_TRANSFER;
+  older: Transfer | undefined = undefined;
+  newer: Transfer | undefined = undefined;
 
-  constructor(
-    public route: Route,
-    readonly index: number,
-  ) {}
+  constructor(public route: Route, private readonly isBorrowed: boolean) {}
+
+  dispatch(): Transfer {
+    return this;
+  }
 
   /** Offers the entity to its receiver, for the first time or again. */
   offer(): void {
-    const { route, id } = this;
-    const wasBlocked = this.state === BLOCKED;
-    if (route.input.isClosed === true || !route.offer(this.entity)) {
+    const { route, entity, id } = this;
+    const wasBlocked = this.isBlocked === true;
+    if (route.input.isClosed === true || !this.isAccepted(route, entity)) {
       if (wasBlocked) return;
-      this.state = BLOCKED;
       route.input.block(this);
       route.sender.blocked(id, route.plan);
       return;
@@ -42,12 +38,20 @@ export class Transfer {
       route.sender.unblocked(id, route.plan);
     }
     route.sender.delivered(id, wasBlocked, route.plan);
-    if (wasBlocked && route.input.oldestBlocked !== NO_TRANSFER) route.input.reportReady();
+    if (wasBlocked && route.input.oldestBlocked !== undefined) route.input.reportReady();
   }
 
   /** Ends this use of the transfer. */
   release(): void {
-    this.state = IDLE;
-    if (this.index !== this.route.index) this.route.escrow.returnTransfer(this);
+    this.entity = NO_ENTITY;
+    if (this.isBorrowed) this.route.escrow.returnTransfer(this);
+  }
+
+  private isAccepted(route: Route, entity: Entity): boolean {
+    // The receiver may dispose of the entity, so its name is read first.
+    const name = route.events.isActive === true ? route.escrow.entities.nameOf(entity) : undefined;
+    const isAccepted = route.receiver.accepts(entity, route.plan);
+    if (name !== undefined || !isAccepted) route.escrow.concludeOffer(entity, name, route, isAccepted);
+    return isAccepted;
   }
 }

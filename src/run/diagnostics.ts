@@ -34,8 +34,7 @@ export function standstillOf(kernel: Kernel): Diagnostic | undefined {
   const counts = new Map<Route, number>();
   if (kernel.boundaries.exist && kernel.watches.exist) return undefined;
   for (const { route } of kernel.escrow.blocked()) counts.set(route, (counts.get(route) ?? 0) + 1);
-  if (counts.size === 0) return undefined;
-  for (const owner of kernel.calendar.pendingOwners()) if (owner !== KERNEL) return undefined;
+  if (counts.size === 0 || kernel.contexts.some(({ timers }) => timers.arePending)) return undefined;
   const routes = [...counts].map(([{ sender, receiver }, count]) => `${count} from ${sender.id} at ${receiver.id}`);
   const more = routes.length > MOST_ROUTES_NAMED ? `, and at ${routes.length - MOST_ROUTES_NAMED} more places` : "";
   const message = `the run went quiet with entities still blocked: ${routes.slice(0, MOST_ROUTES_NAMED).join(", ")}${more}`;

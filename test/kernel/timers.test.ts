@@ -24,7 +24,7 @@ describe("timers", () => {
             list = list.filter((timer) => timer.id !== id);
             if (action === "set") handles.push(timers.after(delay));
             else if (action === "cancel") expect(timers.cancel(handles[id - 1] ?? -1)).toBe(isPending);
-            else if (isPending) handles[id - 1] = timers.reschedule(handles[id - 1], kernel.now + delay);
+            else if (isPending) timers.reschedule(handles[id - 1], kernel.now + delay);
             if (action === "set" || (action === "reschedule" && isPending)) list.push({ id, time: kernel.now + delay });
           }
           list.sort((a, b) => a.time - b.time);

@@ -28,7 +28,7 @@ export class Agents {
   ) {
     this.places = new Int32Array(size);
     this.attributes = new AttributeTable(attributes.length, size);
-    this.schedule = new Schedule(context, size, mostTimers);
+    this.schedule = new Schedule(context, size, mostTimers, (agent) => this.timerFired(agent));
     this.departures = new Departures(this, attributes);
   }
 
@@ -79,7 +79,7 @@ export class Agents {
   timerFired(agent: number): void {
     const { schedule } = this;
     const { timed } = this.states[this.places[agent]];
-    schedule.noteFired(agent);
+    schedule.disarm(agent);
     for (let slot = 0; slot < timed.length; slot++) {
       if (!schedule.isDue(agent, slot)) continue;
       if (this.attempt(agent, timed[slot].transition)) return;

@@ -17,7 +17,7 @@ export class Messages {
   private readonly deliveries: Delivery[] = [];
   /** Pairs of a delivery and its agent. Entries at one time keep their order, so this line matches the calendar. */
   private readonly pending = new Ring();
-  private readonly deliveryToken: number;
+  private readonly scheduleDelivery: () => void;
   private network: Network | undefined = undefined;
 
   constructor(
@@ -25,7 +25,7 @@ export class Messages {
     private readonly networkPlan: NetworkPlan,
     private readonly stateCount: number,
   ) {
-    this.deliveryToken = agents.schedule.addChore(() => this.deliver());
+    this.scheduleDelivery = agents.schedule.addPrompt(() => this.deliver());
   }
 
   connect(): void {
@@ -69,7 +69,7 @@ export class Messages {
     }
     pending.push(delivery);
     pending.push(agent);
-    agents.context.timers.after(0, this.deliveryToken);
+    this.scheduleDelivery();
   }
 
   private deliver(): void {

@@ -22,7 +22,10 @@ export function populate(context: ComponentContext, plan: PopulationPlan): Agent
   agents.departures.start();
   for (const { index, count } of states) count.publish(index === chart.initial ? agents.size : 0);
   const { onEnter } = chart.states[chart.initial];
+  // A message would come between one agent's timeout and the next.
+  agents.schedule.isWaveOpen = onEnter.every(({ type }) => type !== "send");
   agents.begin(states[chart.initial], departs(onEnter));
+  agents.schedule.isWaveOpen = false;
   if (conditions.listeners) pollEveryTimeUnit(agents, conditions);
   return agents;
 }

@@ -11,6 +11,7 @@ import { DUE, NEVER, NOTE } from "../schedule.ts";
  * it up. The note of a running trigger is its rate; that of one which is never due is what is left to use up.
  */
 export class Hazard implements TimedTrigger {
+  readonly isContinuous = true;
   private readonly rate: Value;
   private readonly stream: Stream;
   /** The agents that a change of the rate concerns. A literal rate never changes. */
@@ -95,7 +96,7 @@ export class Hazard implements TimedTrigger {
       if (records[cell + DUE] !== NEVER) records[cell + NOTE] *= records[cell + DUE] - context.now;
       records[cell + DUE] = NEVER;
       this.start(agent);
-      schedule.rearm(agent, this.transition.from.timed);
+      schedule.rearm(agent, this.transition.from.timed, this.slot);
       work++;
     }
     this.isFollowPending = false;

@@ -21,6 +21,7 @@ const INDIVIDUAL = MOST_COHORTS + 1;
  * The note of an agent on a clock is its weight.
  */
 export class SharedHazard implements TimedTrigger {
+  readonly isContinuous = true;
   private readonly individual: Hazard;
   private readonly weight: Value;
   private readonly common: Value;
@@ -144,7 +145,7 @@ export class SharedHazard implements TimedTrigger {
         schedule.records[schedule.cellOf(agent, this.slot) + NOTE] *= this.clocks[cohort].leftFor(agent);
       this.stop(agent);
       this.start(agent);
-      if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed);
+      if (this.cohorts[agent] === INDIVIDUAL) schedule.rearm(agent, this.transition.from.timed, this.slot);
     }
   }
 }

@@ -62,7 +62,7 @@ export class Standstill {
       if (!this.backlogs.get(sender.index)?.push(entity)) this.backlogs.set(sender.index, [entity]);
     }
     // A component with a timer pending may yet make room.
-    if (this.backlogs.size > 0) for (const owner of this.kernel.calendar.pendingOwners()) this.backlogs.delete(owner);
+    for (const owner of this.backlogs.keys()) if (this.kernel.contexts[owner].timers.arePending) this.backlogs.delete(owner);
   }
 
   private findQueuing(): void {
