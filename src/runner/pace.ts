@@ -7,6 +7,8 @@ const BATCH_TIME = 100;
 const LARGEST_BATCH = 5000;
 /** The cost of a run is that of about the last this many milliseconds: the first runs are slow, and scenarios differ. */
 const MEMORY = 40;
+/** For this many milliseconds the runs are mostly waiting for V8 to compile them, on whatever core is spare. */
+const COLD_TIME = 250;
 
 /** Measures how fast the runs go, to size batches and to say how long is left. */
 export class Pace {
@@ -37,7 +39,7 @@ export class Pace {
 
   /** What the rest would take one thread. It is 0 until the first, cold, milliseconds are behind. */
   get millisecondsLeft(): number {
-    if (this.totalTime < 2 * MEMORY) return 0;
+    if (this.totalTime < COLD_TIME) return 0;
     return ((this.counts.planned - this.counts.finished) * this.recentTime) / this.recentRuns;
   }
 

@@ -8,8 +8,8 @@ import type { ExperimentRequest } from "../request.ts";
 import { Runner as PortableRunner } from "../runner.ts";
 import { inlineExecutor, Simulator } from "../simulator.ts";
 
-/** A thread is started for each this many milliseconds of work, which is about what it takes to load and warm up. */
-const WORK_FOR_A_THREAD = 300;
+/** A thread is started for each this many milliseconds of work, about twice what it takes to load and warm up. */
+const WORK_FOR_A_THREAD = 600;
 
 export interface ThreadOptions {
   /**
