@@ -116,8 +116,9 @@ export class ComponentContext {
   }
 
   disposeEntity(entity: Entity): void {
-    this.entities.dispose(entity, this.index);
+    // First, while the entity still has its name. The event goes out only if the callback succeeds.
     if (this.events.isActive) this.announceDisposal(entity);
+    this.entities.dispose(entity, this.index);
   }
 
   /** Takes back an entity that this component has sent and that is not yet accepted. No callback follows. */
