@@ -18,6 +18,8 @@ export function callbackCode(component: number, operation: number): number {
 export class Activity {
   /** Set by whatever needs work after the present dispatch, so that an ordinary dispatch pays for one test. */
   needsAttention = false;
+  /** Deliveries that were sure to be blocked, and so were not made. They count as steps all the same. */
+  skippedSteps = 0;
   /** The callback that a failure belongs to, from `callbackCode`. */
   callback = callbackCode(KERNEL, HANDLE);
 

@@ -20,7 +20,7 @@ export const defaultBudgets: Budgets = {
   stepsPerInstant: 100_000_000,
   liveEntities: 20_000_000,
   pendingMessages: 4_000_000,
-  blockedEntities: 10_000_000,
+  blockedEntities: 5_000_000,
   recordedPoints: 20_000_000,
   tracedEvents: 5_000_000,
   steps: Number.POSITIVE_INFINITY,

@@ -1,5 +1,5 @@
 import { TIME_SLOT } from "../expression/tree.ts";
-import { type Action, Entry, Present } from "./present.ts";
+import { Errand, Present } from "./present.ts";
 import { IN_FUTURE, IN_PRESENT, type TimerRecord } from "./timer-record.ts";
 import { TimerWheel } from "./timer-wheel.ts";
 
@@ -7,11 +7,11 @@ import { TimerWheel } from "./timer-wheel.ts";
  * All that is scheduled, in order of time and then of insertion. Entries made for the present time wait in a plain
  * line, and timers for later times in a wheel. Timers that the clock reaches are older than the line, and go first.
  */
-export class Calendar implements Action {
+export class Calendar {
   readonly present = new Present();
   readonly future: TimerWheel;
   /** Stands at the head of the line while timers that the clock reached together have yet to fire. */
-  private tie = new Entry(this);
+  private tie = new Errand(this);
   private isTieInLine = false;
 
   constructor(private readonly values: Float64Array) {
@@ -32,15 +32,15 @@ export class Calendar implements Action {
 
   withdraw(timer: TimerRecord): void {
     if (timer.state === IN_PRESENT) {
-      (timer.entry as Entry).isCancelled = true;
+      this.present.cancel(timer.entry as Errand);
       timer.entry = undefined;
       timer.owner.free(timer);
       return;
     }
     this.future.cancel(timer);
     if (!this.isTieInLine || this.hasTimerDue()) return;
-    this.tie.isCancelled = true;
-    this.tie = new Entry(this);
+    this.present.cancel(this.tie);
+    this.tie = new Errand(this);
     this.isTieInLine = false;
   }
 
@@ -52,7 +52,7 @@ export class Calendar implements Action {
   }
 
   /** Fires the next of the timers that the clock reached together. */
-  dispatch(): undefined {
+  run(): void {
     this.isTieInLine = false;
     this.advanceTo(this.future.first() as TimerRecord);
   }
@@ -63,7 +63,7 @@ export class Calendar implements Action {
       throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
     }
     timer.state = IN_PRESENT;
-    timer.entry ??= new Entry(timer);
+    timer.entry ??= new Errand(timer);
     this.present.push(timer.entry);
   }
 

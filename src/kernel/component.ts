@@ -23,8 +23,8 @@ export interface Component {
   delivered?(transfer: number, wasBlocked: boolean, route: RoutePlan): void;
   /** The receiver has blocked a transfer, which stays in escrow. Called once per transfer. */
   blocked?(transfer: number, route: RoutePlan): void;
-  /** Comes just before `delivered`, for a transfer that had been blocked. */
-  unblocked?(transfer: number, route: RoutePlan): void;
+  /** If present, it is called in place of `delivered` for a transfer that had been blocked. */
+  unblocked?(transfer: number, wasBlocked: boolean, route: RoutePlan): void;
   /** `route` is absent for external input. */
   messageReceived?(port: string, payload: Payload, route?: RoutePlan): void;
   valueReceived?(port: string, value: Scalar, route?: RoutePlan): void;

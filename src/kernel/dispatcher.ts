@@ -3,17 +3,27 @@ import type { Boundaries } from "./boundaries.ts";
 import { BudgetExceeded, budgetNamed } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Kernel } from "./kernel.ts";
+import type { Present } from "./present.ts";
 
 /** Budgets are checked this often. */
 const STEPS_PER_SLICE = 1 << 15;
 
+/**
+ * Storing a young object in an old one is slow in V8, and in a run that allocates nothing, young objects stay young.
+ * So the first steps of a long run make garbage, until a few collections have aged them all.
+ */
+const AGEING_STEPS = 2 ** 21;
+const AGEING_GARBAGE = 15_000;
+
 /** The event loop: takes entries off the calendar in order, and watches the budgets. */
 export class Dispatcher {
   private readonly calendar: Calendar;
+  private readonly present: Present;
   private readonly activity: Activity;
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
   private stepsInSlice = 0;
+  protected garbage: unknown;
   /** The time at the latest checkpoint, and the work done between the checkpoints that have fallen at that time. */
   private instant = 0;
   private workAtInstant = 0;
@@ -25,13 +35,14 @@ export class Dispatcher {
     private readonly attend: () => boolean,
   ) {
     this.calendar = kernel.calendar;
+    this.present = kernel.calendar.present;
     this.activity = kernel.activity;
     this.boundaries = kernel.boundaries;
   }
 
   /** How many entries have been dispatched, the present one included. */
   get steps(): number {
-    return this.stepsBeforeSlice + this.stepsInSlice;
+    return this.stepsBeforeSlice + this.stepsInSlice + this.activity.skippedSteps;
   }
 
   /** The time of the next entry or boundary; infinite if there is none. */
@@ -51,9 +62,13 @@ export class Dispatcher {
       const cause = "the clock has stopped advancing, so this is part of a loop that takes no time";
       throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "stepsPerInstant")})`);
     }
+    // A single step is exactly one: it skips no delivery.
+    if (maxSteps === 1) this.activity.needsAttention = true;
     // Checkpoints go by the work done, so that where a run is aborted does not depend on how its host slices it.
     const toCheckpoint = Math.min(STEPS_PER_SLICE, budgets.stepsPerInstant) - this.workSinceCheckpoint;
     this.loop(limit, Math.ceil(Math.min(maxSteps, toCheckpoint, budgets.steps - this.steps)) | 0);
+    this.stepsInSlice += this.activity.skippedSteps;
+    this.activity.skippedSteps = 0;
     const work = this.stepsInSlice + kernel.extraWork;
     this.workSinceCheckpoint += work;
     if (work >= toCheckpoint) {
@@ -61,6 +76,8 @@ export class Dispatcher {
       this.instant = kernel.now;
       this.workSinceCheckpoint = 0;
     }
+    if (work >= toCheckpoint && this.stepsBeforeSlice < AGEING_STEPS)
+      this.garbage = Array.from({ length: 8 }, () => new Array(AGEING_GARBAGE));
     this.stepsBeforeSlice += this.stepsInSlice;
     this.stepsInSlice = 0;
     kernel.extraWork = 0;
@@ -70,13 +87,13 @@ export class Dispatcher {
   private loop(limit: number, maxSteps: number): void {
     let lastStep = maxSteps;
     while (this.stepsInSlice < lastStep) {
-      const entry = this.calendar.present.first;
+      const { present } = this;
+      if (present.cancelled > 0) present.dropCancelled();
+      const entry = present.first;
       if (entry !== undefined) {
-        this.calendar.present.remove(entry);
-        if (entry.isCancelled) continue;
         this.stepsInSlice++;
-        const transfer = entry.action.dispatch();
-        if (transfer !== undefined) transfer.offer();
+        const route = entry.dispatch(present);
+        if (route !== undefined) route.offer();
       } else {
         const timer = this.calendar.future.first();
         if (timer !== undefined && timer.time <= limit && timer.time <= this.boundaries.nextTime) {

@@ -19,6 +19,8 @@ const ENTERED = 2;
 /** A record starts at `entity << 2`, which V8 need not check for overflow. */
 const HISTORY_FIELDS = 4;
 
+type Listener = (entity: Entity) => void;
+
 const INITIAL_CAPACITY = 8;
 
 /** Every live entity of a run: who holds it, when it was made, and its attributes. */
@@ -31,8 +33,8 @@ export class Entities {
   private history = new Float64Array(INITIAL_CAPACITY * HISTORY_FIELDS);
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
-  private readonly creationListeners: ((entity: Entity) => void)[] = [];
-  private readonly disposalListeners: ((entity: Entity) => void)[] = [];
+  private onCreated: Listener | undefined = undefined;
+  private onDisposed: Listener | undefined = undefined;
   private recordCount = 0;
   private firstFree = NO_ENTITY;
   private created = 0;
@@ -84,13 +86,13 @@ export class Entities {
   }
 
   /** `listener` sees each entity before the component that creates it does. */
-  onCreation(listener: (entity: Entity) => void): void {
-    this.creationListeners.push(listener);
+  onCreation(listener: Listener): void {
+    this.onCreated = inTurn(this.onCreated, listener);
   }
 
   /** `listener` sees each entity just before its disposal, within the callback of the component that disposes of it. */
-  onDisposal(listener: (entity: Entity) => void): void {
-    this.disposalListeners.push(listener);
+  onDisposal(listener: Listener): void {
+    this.onDisposed = inTurn(this.onDisposed, listener);
   }
 
   /** How many live entities each component holds or is being offered, by its index. It looks at every one. */
@@ -121,16 +123,14 @@ export class Entities {
     history[(entity << 2) | NUMBER] = ++this.created;
     history[(entity << 2) | CREATED] = this.values[TIME_SLOT];
     if (this.attributes.width > 0) this.attributes.clear(entity);
-    const listeners = this.creationListeners;
-    for (let index = 0; index < listeners.length; index++) listeners[index](entity);
+    if (this.onCreated !== undefined) this.onCreated(entity);
     return entity;
   }
 
   /** @internal */
   dispose(entity: Entity, holder: number): void {
     if (this.holders[entity] !== holder) refuseForeignEntity("dispose of");
-    const listeners = this.disposalListeners;
-    for (let index = 0; index < listeners.length; index++) listeners[index](entity);
+    if (this.onDisposed !== undefined) this.onDisposed(entity);
     this.holders[entity] = DISPOSED;
     this.codes[entity] = this.firstFree;
     this.firstFree = entity;
@@ -153,6 +153,14 @@ export class Entities {
     const cause = `${count} entities have piled up here, so they arrive faster than they leave`;
     throw new BudgetExceeded(`${cause} (${budgetNamed(this.budgets, "liveEntities")})`, fullest);
   }
+}
+
+function inTurn(first: Listener | undefined, second: Listener): Listener {
+  if (!first) return second;
+  return (entity) => {
+    first(entity);
+    second(entity);
+  };
 }
 
 export function refuseForeignEntity(action: string): never {

@@ -1,11 +1,12 @@
+import type { Activity } from "./activity.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
 import type { Entities, Entity } from "./entities.ts";
 import type { EventStream } from "./events.ts";
 import type { Party } from "./party.ts";
 import type { RoutePlan } from "./plan.ts";
-import { Input, Route } from "./ports.ts";
-import { Entry, type Present } from "./present.ts";
-import { Transfer } from "./transfer.ts";
+import { Input } from "./ports.ts";
+import type { Present } from "./present.ts";
+import { Route } from "./route.ts";
 
 /**
  * The entities between components. Sending names the receiver as the entity's holder at once, so that the sender cannot
@@ -14,23 +15,25 @@ import { Transfer } from "./transfer.ts";
 export class Escrow {
   /** By the index of the connection. */
   readonly routes: Route[] = [];
+  private readonly spareTwins: (Route[] | undefined)[] = [];
   private readonly inputs = new Map<string, Input>();
-  /** The transfer that each entity last borrowed, when its route's usual one was in use. */
-  private readonly borrowed: (Transfer | undefined)[] = [];
-  private readonly spare: Transfer[] = [];
-  private extraTransfers = 0;
+  /** The twin that last carried each entity. */
+  private readonly lent: (Route | undefined)[] = [];
+  private twinCount = 0;
 
   constructor(
     readonly entities: Entities,
     readonly present: Present,
     readonly events: EventStream,
+    readonly activity: Activity,
     private readonly budgets: Budgets,
   ) {}
 
   /** Connections must be added in order of index. */
   connect(plan: RoutePlan, sender: Party, receiver: Party): void {
-    const route = new Route(plan, sender, receiver, this.inputOf(plan.to, plan.toPort), this);
+    const route = new Route({ plan, sender, receiver, input: this.inputOf(plan.to, plan.toPort) }, this, false);
     this.routes.push(route);
+    this.spareTwins.push(undefined);
     sender.routes.push(route);
   }
 
@@ -41,67 +44,61 @@ export class Escrow {
     return input;
   }
 
-  /** Gives an entity back to its sender, and returns the transfer that it was in. */
-  cancel(entity: Entity, sender: Party): Transfer {
-    const transfer = this.transferOf(entity, sender);
+  /** Gives an entity back to its sender, and returns the route that carried it. */
+  cancel(entity: Entity, sender: Party): Route {
+    const route = this.carrierOf(entity, sender);
     this.entities.holders[entity] = sender.index;
-    if (transfer.isBlocked) transfer.route.input.unblock(transfer);
-    else {
-      transfer.entry.isCancelled = true;
-      transfer.entry = new Entry(transfer);
-    }
-    transfer.release();
-    return transfer;
+    if (route.isBlocked) {
+      route.input.unblock(route);
+      route.discard();
+    } else this.present.cancel(route);
+    return route;
   }
 
   replace(entity: Entity, replacement: Entity, sender: Party): number {
-    const { route, order } = this.cancel(entity, sender);
-    const id = route.send(replacement);
-    this.transferOf(replacement, sender).order = order;
+    const { plan, order, input } = this.cancel(entity, sender);
+    const { sent } = input;
+    input.sent = order;
+    const id = this.routes[plan.index].send(replacement);
+    input.sent = sent;
     return id;
   }
 
-  /** The blocked transfers, port by port and oldest first. */
-  *blocked(): Generator<Transfer> {
+  /** The routes of the blocked entities, port by port and oldest first. */
+  *blocked(): Generator<Route> {
     for (const input of this.inputs.values()) {
-      for (let transfer = input.oldestBlocked; transfer; transfer = transfer.newer) yield transfer;
+      for (let route = input.oldestBlocked; route; route = route.newer) yield route;
     }
   }
 
   /** @internal */
-  borrowTransfer(route: Route, entity: Entity): Transfer {
-    const transfer = this.spare.pop() ?? this.addTransfer(route);
-    transfer.route = route;
-    while (this.borrowed.length <= entity) this.borrowed.push(undefined);
-    this.borrowed[entity] = transfer;
-    return transfer;
+  lendTwin(route: Route, entity: Entity): Route {
+    const twin = this.spareTwins[route.plan.index]?.pop() ?? this.createTwin(route);
+    while (this.lent.length <= entity) this.lent.push(undefined);
+    this.lent[entity] = twin;
+    return twin;
   }
 
   /** @internal */
-  returnTransfer(transfer: Transfer): void {
-    this.spare.push(transfer);
+  returnTwin(twin: Route): void {
+    this.spareTwins[twin.plan.index]?.push(twin);
   }
 
-  /** @internal What follows an offer that was blocked or is traced. */
-  concludeOffer(entity: Entity, entityId: string | undefined, { sender, receiver }: Route, isAccepted: boolean): void {
-    if (!isAccepted && this.entities.holders[entity] !== receiver.index) {
-      throw new Error("cannot block an entity after sending or disposing of it");
-    }
-    if (entityId === undefined) return;
-    this.events.flush();
-    if (isAccepted) this.events.emit("entity.moved", receiver.id, { entityId, from: sender.id, to: receiver.id });
-  }
-
-  private addTransfer(route: Route): Transfer {
-    if (++this.extraTransfers <= this.budgets.blockedEntities) return new Transfer(route, true);
+  private createTwin(route: Route): Route {
+    this.spareTwins[route.plan.index] ??= [];
+    if (++this.twinCount <= this.budgets.blockedEntities) return new Route(route, this, true);
     const cause = `entities pile up in front of ${route.receiver.id}, so they arrive faster than they leave`;
     throw new BudgetExceeded(`${cause} (${budgetNamed(this.budgets, "blockedEntities")})`, route.sender.index);
   }
 
-  private transferOf(entity: Entity, sender: Party): Transfer {
-    const borrowed = entity < this.borrowed.length ? this.borrowed[entity] : undefined;
-    if (borrowed?.entity === entity && borrowed.route.sender === sender) return borrowed;
-    for (const { usual } of sender.routes) if (usual.entity === entity && entity >= 0) return usual;
+  private carrierOf(entity: Entity, sender: Party): Route {
+    for (const route of sender.routes) if (carries(route, entity)) return route;
+    const twin = this.lent.at(entity);
+    if (twin?.sender === sender && carries(twin, entity)) return twin;
     throw new Error("cannot cancel a transfer that is finished or is another component's");
   }
+}
+
+function carries(route: Route, entity: Entity): boolean {
+  return entity >= 0 && route.entity === entity && !route.isCancelled;
 }

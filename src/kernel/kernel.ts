@@ -76,7 +76,7 @@ export class Kernel {
     this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
     this.calendar = new Calendar(values);
     this.entities = new Entities(values, plan.attributes.size, settings.budgets);
-    this.escrow = new Escrow(this.entities, this.calendar.present, events, settings.budgets);
+    this.escrow = new Escrow(this.entities, this.calendar.present, events, activity, settings.budgets);
     this.watches = new Watches(this.state, activity, events);
     this.boundaries = new Boundaries(plan.dt, values, activity, events);
     this.parties = plan.components.map(({ index, id }) => new Party(index, id, activity));

@@ -2,7 +2,7 @@ import { type Activity, callbackCode, HANDLE, RECEIVE } from "./activity.ts";
 import type { Component } from "./component.ts";
 import type { Entity } from "./entities.ts";
 import type { RoutePlan } from "./plan.ts";
-import type { Route } from "./ports.ts";
+import type { Route } from "./route.ts";
 
 /**
  * A component as the kernel calls it. The frequent callbacks are looked up once: V8 searches for a method on every call
@@ -30,13 +30,17 @@ export class Party {
     this.handling = callbackCode(index, HANDLE);
   }
 
+  get hearsOfBlocks(): boolean {
+    return this.onBlocked !== undefined;
+  }
+
   adopt(component: Component): void {
     this.component = component;
     this.onReceive = component.receive;
     this.onTimer = component.timerFired;
     this.onDelivered = component.delivered;
     this.onBlocked = component.blocked;
-    this.onUnblocked = component.unblocked;
+    this.onUnblocked = component.unblocked ?? component.delivered;
   }
 
   accepts(entity: Entity, route: RoutePlan): boolean {
@@ -50,21 +54,14 @@ export class Party {
   }
 
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
-    if (this.onDelivered === undefined) return;
+    const callback = wasBlocked ? this.onUnblocked : this.onDelivered;
+    if (callback === undefined) return;
     this.activity.callback = this.handling;
-    this.onDelivered.call(this.component, transfer, wasBlocked, route);
+    callback.call(this.component, transfer, wasBlocked, route);
   }
 
   blocked(transfer: number, route: RoutePlan): void {
-    if (this.onBlocked !== undefined) this.call(this.onBlocked, transfer, route);
-  }
-
-  unblocked(transfer: number, route: RoutePlan): void {
-    if (this.onUnblocked !== undefined) this.call(this.onUnblocked, transfer, route);
-  }
-
-  private call(callback: (transfer: number, route: RoutePlan) => void, transfer: number, route: RoutePlan): void {
     this.activity.callback = this.handling;
-    callback.call(this.component, transfer, route);
+    this.onBlocked?.call(this.component, transfer, route);
   }
 }

@@ -1,18 +1,29 @@
-import type { Transfer } from "./transfer.ts";
+import type { Route } from "./route.ts";
 
-/** Something to do at the present time. */
-export interface Action {
-  /** Returns the transfer to offer, if that is what it comes to: the loop then has one place that makes offers. */
-  dispatch(): Transfer | undefined;
+/** Something due at the present time. It is in line once at most, so that scheduling allocates nothing. */
+export interface Entry {
+  next: Entry | undefined;
+  isCancelled: boolean;
+  /** Called when it has left the line after being cancelled. */
+  discard?(): void;
+  /**
+   * Takes itself off the head of the line, where V8 knows its class, and does its work. Returns the route whose entity
+   * is to be offered, if that is what it comes to: the loop then has one place that makes offers.
+   */
+  dispatch(present: Present): Route | undefined;
 }
 
-/** A place in the line for the present. Whoever owns one reuses it, so that scheduling allocates nothing. */
-export class Entry {
+/** An entry that calls a function. Once cancelled, it cannot be reused. */
+export class Errand implements Entry {
   next: Entry | undefined = undefined;
-  /** A cancelled entry stays in line and counts for nothing. It cannot be reused. */
   isCancelled = false;
 
-  constructor(readonly action: Action) {}
+  constructor(private readonly action: { run(): void }) {}
+
+  dispatch(present: Present): undefined {
+    present.remove(this);
+    this.action.run();
+  }
 }
 
 /**
@@ -21,21 +32,34 @@ export class Entry {
  */
 export class Present {
   first: Entry | undefined = undefined;
+  /** How many entries in line are cancelled. */
+  cancelled = 0;
   /** Kept only while there are several. */
   private last: Entry | undefined = undefined;
 
   get isEmpty(): boolean {
-    while (this.first?.isCancelled) this.remove(this.first);
+    this.dropCancelled();
     return this.first === undefined;
   }
 
-  push(entry: Entry): void {
-    const { first } = this;
-    if (first === undefined) this.first = entry;
-    else {
-      (first.next === undefined ? first : (this.last as Entry)).next = entry;
-      this.last = entry;
+  /** An entry that is cancelled stays in line until it is first, and counts for nothing. */
+  cancel(entry: Entry): void {
+    entry.isCancelled = true;
+    this.cancelled++;
+  }
+
+  dropCancelled(): void {
+    for (let entry = this.first; entry?.isCancelled; entry = this.first) {
+      this.first = entry.next;
+      entry.next = undefined;
+      entry.discard?.();
+      this.cancelled--;
     }
+  }
+
+  push(entry: Entry): void {
+    if (this.first === undefined) this.first = entry;
+    else this.append(this.first, entry);
   }
 
   /** Puts an entry ahead of all others. */
@@ -52,5 +76,10 @@ export class Present {
       this.first = entry.next;
       entry.next = undefined;
     }
+  }
+
+  private append(first: Entry, entry: Entry): void {
+    (first.next === undefined ? first : (this.last as Entry)).next = entry;
+    this.last = entry;
   }
 }

@@ -1,4 +1,4 @@
-import type { Action, Entry } from "./present.ts";
+import type { Errand } from "./present.ts";
 import type { Timers } from "./timers.ts";
 
 /** The states of a record. A cancelled timer stays in the wheel until it is reached or swept out. */
@@ -8,7 +8,7 @@ export const IN_PRESENT = 2;
 export const CANCELLED = 3;
 
 /** A timer as the calendar keeps it. Its owner reuses the record. */
-export class TimerRecord implements Action {
+export class TimerRecord {
   time = Number.POSITIVE_INFINITY;
   /** Breaks ties: it counts the insertions before this one. */
   order = 0;
@@ -18,7 +18,7 @@ export class TimerRecord implements Action {
   id = 0;
   token = 0;
   /** Its place in the line for the present, once it has needed one. */
-  entry: Entry | undefined = undefined;
+  entry: Errand | undefined = undefined;
 
   constructor(
     readonly owner: Timers,
@@ -30,7 +30,7 @@ export class TimerRecord implements Action {
     return this.time < other.time || (this.time === other.time && this.order < other.order);
   }
 
-  dispatch(): undefined {
+  run(): void {
     this.owner.fire(this);
   }
 }

@@ -119,7 +119,13 @@ export class TimerWheel {
 
   private walk(start: TimerRecord, timer: TimerRecord): void {
     const { walker } = this;
-    let before = walker?.time === timer.time && walker.order === this.walkerOrder && walker.state === IN_FUTURE && walker.precedes(timer) ? walker : start;
+    let before =
+      walker?.time === timer.time &&
+      walker.order === this.walkerOrder &&
+      walker.state === IN_FUTURE &&
+      walker.precedes(timer)
+        ? walker
+        : start;
     let steps = 1;
     for (; before.next !== undefined && !timer.precedes(before.next); before = before.next) {
       if (++steps <= LONGEST_WALK) continue;
@@ -143,7 +149,8 @@ export class TimerWheel {
     for (;;) {
       while (this.near === undefined && this.inLater > 0) this.turn();
       const waiting = this.overflow.first;
-      const timer = waiting !== undefined && (this.near === undefined || waiting.precedes(this.near)) ? waiting : this.near;
+      const timer =
+        waiting !== undefined && (this.near === undefined || waiting.precedes(this.near)) ? waiting : this.near;
       if (timer === undefined || timer.state === IN_FUTURE) return timer;
       this.remove(timer);
       this.cancelled--;
@@ -234,7 +241,9 @@ export class TimerWheel {
 /** About how many timers fall due per unit of time in the near future. */
 function densityOf(timers: readonly TimerRecord[], now: number): number {
   const size = Math.min(timers.length, SAMPLE_SIZE);
-  const delays = new Float64Array(size).map((_, index) => timers[Math.floor((index * timers.length) / size)].time - now);
+  const delays = new Float64Array(size).map(
+    (_, index) => timers[Math.floor((index * timers.length) / size)].time - now,
+  );
   const density = timers.length / 3 / delays.sort()[Math.floor(size / 3)];
   return Number.isFinite(density) ? density : 0;
 }

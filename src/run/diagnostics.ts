@@ -3,7 +3,7 @@ import { KERNEL } from "../kernel/activity.ts";
 import type { BudgetExceeded } from "../kernel/budgets.ts";
 import type { Diagnostic } from "../kernel/diagnostic.ts";
 import type { Kernel } from "../kernel/kernel.ts";
-import type { Route } from "../kernel/ports.ts";
+import type { Route } from "../kernel/route.ts";
 
 /** How many blocked connections a diagnostic lists. */
 const MOST_ROUTES_NAMED = 5;
@@ -33,7 +33,10 @@ export function overrunOf(kernel: Kernel, error: BudgetExceeded): Diagnostic {
 export function standstillOf(kernel: Kernel): Diagnostic | undefined {
   const counts = new Map<Route, number>();
   if (kernel.boundaries.exist && kernel.watches.exist) return undefined;
-  for (const { route } of kernel.escrow.blocked()) counts.set(route, (counts.get(route) ?? 0) + 1);
+  for (const { plan } of kernel.escrow.blocked()) {
+    const route = kernel.escrow.routes[plan.index];
+    counts.set(route, (counts.get(route) ?? 0) + 1);
+  }
   if (counts.size === 0 || kernel.contexts.some(({ timers }) => timers.arePending)) return undefined;
   const routes = [...counts].map(([{ sender, receiver }, count]) => `${count} from ${sender.id} at ${receiver.id}`);
   const more = routes.length > MOST_ROUTES_NAMED ? `, and at ${routes.length - MOST_ROUTES_NAMED} more places` : "";

@@ -54,8 +54,9 @@ export class Interventions {
     return true;
   }
 
+  /** Whether any has yet to be applied or replayed. */
   get arePending(): boolean {
-    return this.applied < this.transcript.length;
+    return this.applied < this.transcript.length || this.toReplay.length > 0;
   }
 
   /** Throws a `RangeError`, and changes nothing, if the run cannot admit it. */

@@ -1,7 +1,7 @@
-import { NO_TIMER, type Timer } from "../../kernel/timers.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
-import { type Action, Entry } from "../../kernel/present.ts";
+import { Errand } from "../../kernel/present.ts";
 import type { Timers } from "../../kernel/timers.ts";
+import { NO_TIMER, type Timer } from "../../kernel/timers.ts";
 import { AgentHeap } from "./agent-heap.ts";
 import type { TimedTrigger } from "./chart.ts";
 
@@ -37,13 +37,13 @@ export class Schedule {
   private readonly heapToken: number;
   private heapTimer: Timer = NO_TIMER;
   private readonly waveToken: number;
-  private readonly waveAction: Action;
+  private readonly waveAction: { run(): void };
   private waveTime = Number.NaN;
   private waveSize = 0;
   /** No agent below this is in the wave. */
   private waveFront = 0;
   private waveTimer: Timer = NO_TIMER;
-  private waveEntry: Entry | undefined = undefined;
+  private waveEntry: Errand | undefined = undefined;
 
   constructor(
     private readonly context: ComponentContext,
@@ -73,7 +73,7 @@ export class Schedule {
   addPrompt(chore: () => void): () => void {
     const action = this.actionOf(this.addChore(chore));
     const { present } = this.context.kernel.calendar;
-    return () => present.push(new Entry(action));
+    return () => present.push(new Errand(action));
   }
 
   /** Where in `records` a trigger's cell starts. `slot` is the trigger's place among those of its state. */
@@ -143,19 +143,19 @@ export class Schedule {
   private leaveWave(): void {
     if (--this.waveSize > 0) return;
     this.timers.cancel(this.waveTimer);
-    if (this.waveEntry) this.waveEntry.isCancelled = true;
+    if (this.waveEntry) this.context.kernel.calendar.present.cancel(this.waveEntry);
   }
 
   /** Returns the wave's next agent. The rest go ahead of everything else at this time, as their timers would. */
   private advanceWave(): number {
     while (this.records[this.waveFront * this.stride] !== IN_WAVE) this.waveFront++;
-    this.waveEntry ??= new Entry(this.waveAction);
+    this.waveEntry ??= new Errand(this.waveAction);
     this.context.kernel.calendar.present.unshift(this.waveEntry);
     return this.waveFront;
   }
 
-  private actionOf(token: number): Action {
+  private actionOf(token: number): { run(): void } {
     const party = this.context.kernel.parties[this.context.index];
-    return { dispatch: () => void party.timerFired(token) };
+    return { run: () => party.timerFired(token) };
   }
 }

@@ -1,5 +1,5 @@
-import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { AgentHeap } from "../agent-heap.ts";
 
 /**

@@ -53,8 +53,7 @@ export class Standstill {
 
   private findBlocked(): void {
     const { escrow } = this.kernel;
-    for (const { entity, route } of escrow.blocked()) {
-      const { sender, receiver } = route;
+    for (const { entity, sender, receiver } of escrow.blocked()) {
       const line = this.lines.get(receiver.index);
       if (line?.hasRoom || line?.losesPatience) continue;
       this.waits.set(entity, { at: receiver.index, since: 0 });
@@ -62,7 +61,8 @@ export class Standstill {
       if (!this.backlogs.get(sender.index)?.push(entity)) this.backlogs.set(sender.index, [entity]);
     }
     // A component with a timer pending may yet make room.
-    for (const owner of this.backlogs.keys()) if (this.kernel.contexts[owner].timers.arePending) this.backlogs.delete(owner);
+    for (const owner of this.backlogs.keys())
+      if (this.kernel.contexts[owner].timers.arePending) this.backlogs.delete(owner);
   }
 
   private findQueuing(): void {
