@@ -38,7 +38,11 @@ export default defineConfig({
   base: "./",
   logLevel: "warn",
   plugins: [notePackages(), notices],
-  worker: { format: "es", rolldownOptions: { optimization: { inlineConst: { mode: "all" } } }, plugins: () => [notePackages()] },
+  worker: {
+    format: "es",
+    rolldownOptions: { optimization: { inlineConst: { mode: "all" } } },
+    plugins: () => [notePackages()],
+  },
   build: {
     outDir: "../dist/studio",
     emptyOutDir: true,

@@ -68,7 +68,9 @@ export function chartDrawing(
     const others = [...boxes.values()].filter((box) => box !== from && box !== to).map((box) => padded(box, 20));
     const route = from === to ? loopRoute(from, 14 + 28 * count) : arcRoute(from, to, others, side * BOW * count);
     const label = describeTransition(transition);
-    return [{ index, kind: "entity", route, label, labelAt: outside(route, label), problems: ofTransitions.get(index) }];
+    return [
+      { index, kind: "entity", route, label, labelAt: outside(route, label), problems: ofTransitions.get(index) },
+    ];
   });
   const initial = boxes.get(chart.initial);
   return { items, lines, scenery: initial ? [startMark(initial)] : [] };
@@ -79,7 +81,10 @@ function outside(route: readonly Point[], label: string): Point {
   const [top, chord] = [midpoint(route), between(route[0], route[route.length - 1], 0.5)];
   const { width, height } = labelSize(label);
   const bow = distance(top, chord) || 1;
-  return { x: top.x + ((top.x - chord.x) / bow) * (width / 2 + 4), y: top.y + ((top.y - chord.y) / bow) * (height / 2 + 4) };
+  return {
+    x: top.x + ((top.x - chord.x) / bow) * (width / 2 + 4),
+    y: top.y + ((top.y - chord.y) / bow) * (height / 2 + 4),
+  };
 }
 
 function startMark(state: Box): Drawing["scenery"][number] {

@@ -1,6 +1,7 @@
 import type { Path } from "../../src/document/problems.ts";
 import type { ExperimentSpec, OsdlDocument, ParameterSpec, Scalar } from "../../src/document/types.ts";
 import { constants } from "../../src/expression/functions.ts";
+import { exponentOf } from "../../src/render/numbers.ts";
 import { type Catalogue, marksFor } from "./catalogue.ts";
 import { append, getAt, listAt, mapAt, removeAt, setAt } from "./data.ts";
 import { freshName, Refusal } from "./names.ts";
@@ -69,6 +70,8 @@ export function readValues(text: string, type: ParameterSpec["type"]): Scalar[] 
     }
     const length = Math.floor((last - first) / step + 1e-9) + 1;
     if (length > MOST_SWEPT_VALUES) throw new Refusal(`A range holds at most ${MOST_SWEPT_VALUES} values.`);
-    return Array.from({ length }, (_, k) => (k === 0 ? first : Number((first + k * step).toFixed(12))));
+    // Enough to keep the digits that were typed, and few enough to drop the error of adding doubles.
+    const decimals = Math.min(Math.max(10 - exponentOf(Math.max(Math.abs(first), Math.abs(last))), 0), 100);
+    return Array.from({ length }, (_, k) => (k === 0 ? first : Number((first + k * step).toFixed(decimals))));
   });
 }

@@ -96,7 +96,9 @@ export const ChoiceField = labelled(({ form, value, isRequired, onChange }, id) 
       id={id}
       value={writeValue(value ?? form.default)}
       options={[...none, ...choices.map((choice) => [String(choice), inWords(String(choice))] as const)]}
-      onChange={(text) => onChange(choices.find((choice) => String(choice) === text && (isRequired || choice !== form.default)))}
+      onChange={(text) =>
+        onChange(choices.find((choice) => String(choice) === text && (isRequired || choice !== form.default)))
+      }
     />
   );
 });

@@ -56,10 +56,7 @@ export function Header(): ReactNode {
         <IconButton icon={isDark ? Sun : Moon} label={isDark ? "Light theme" : "Dark theme"} onClick={switchTheme} />
         {origin && (
           <>
-            <Button
-              title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`}
-              onClick={save}
-            >
+            <Button title={`${isServed ? "Save the file" : "Download the model"} (Ctrl+S)`} onClick={save}>
               Save
             </Button>
             <Button primary icon={Play} title="Run the experiment (Ctrl+Enter)" onClick={runExperiment}>

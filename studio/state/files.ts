@@ -93,8 +93,7 @@ async function write(): Promise<void> {
     await noticeOutsideChange();
     throw new Error(`Not saved: ${origin.name} has been changed by something else.`);
   }
-  if (studio().opening === opening)
-    update({ origin: { ...origin, text, version }, outsideChange: undefined });
+  if (studio().opening === opening) update({ origin: { ...origin, text, version }, outsideChange: undefined });
 }
 
 /** Follows the file when there is no unsaved work to lose, and otherwise asks which to keep. */

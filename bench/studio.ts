@@ -1,0 +1,64 @@
+/**
+ * How busy the studio keeps its page: `npm run bench:studio -- [COMPONENTS]`. The figures are processor time on the
+ * page's own thread, which is what makes a page slow to answer, and which other load on the machine does not change.
+ */
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { launchChromium } from "../scripts/chromium.ts";
+import { separateLines } from "./models/separate-lines.ts";
+
+const lines = Math.ceil(Number(process.argv[2] ?? 500) / 4);
+const folder = mkdtempSync(join(tmpdir(), "osdl-"));
+const file = join(folder, "lines.osdl.json");
+writeFileSync(file, JSON.stringify(separateLines(lines, { duration: Math.ceil(2e6 / lines) }), null, 2));
+const server = spawn(process.execPath, ["dist/cli.js", "studio", file, "--port", "0"]);
+const address = String(await once(server.stdout, "data"));
+const browser = await launchChromium();
+
+try {
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
+  page.setDefaultTimeout(300_000);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async (): Promise<number> =>
+    1000 *
+    ((await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0);
+  const press = (name: string): Promise<void> =>
+    page.locator(`button:text-is("${name}"), button[aria-label="${name}"]`).click();
+  const frame = (): Promise<unknown> => page.evaluate("new Promise(requestAnimationFrame)");
+  const measure = async (name: string, times: number, action: (k: number) => Promise<unknown>): Promise<void> => {
+    const before = await busy();
+    for (let k = 0; k < times; k++) await action(k).then(frame);
+    console.log(`${name.padEnd(52)}${(((await busy()) - before) / times).toFixed(1).padStart(8)} ms`);
+  };
+
+  console.log(`${4 * lines} components`);
+  await measure("opening", 1, () => page.goto(address).then(() => page.waitForSelector("[data-item]")));
+  await page.hover('[data-item="queue0"]');
+  await page.mouse.down();
+  await measure("a step of a drag", 40, (k) => page.mouse.move(400 + 5 * k, 300));
+  await page.mouse.up();
+  await page.locator(".inspector input").nth(1).focus();
+  await measure("a keystroke in a form", 40, () => page.keyboard.press("a"));
+  await page.mouse.move(700, 400);
+  await measure("a step of a pan", 40, (k) => page.mouse.wheel(0, k < 20 ? 5 : -5));
+  await press("Watch");
+  await press("Play");
+  await measure("a frame of play", 100, async () => undefined);
+  await press("Pause");
+  await measure("a whole run of ten million events, under Watch", 1, async () => {
+    await press("Run to the end");
+    await page.waitForFunction("document.querySelector('.clock progress').position === 1", undefined, { polling: 200 });
+  });
+  await measure("a whole run of ten million events, under Experiment", 1, async () => {
+    await press("Run");
+    await page.waitForSelector(".results");
+  });
+} finally {
+  await browser.close();
+  server.kill();
+  rmSync(folder, { recursive: true });
+}

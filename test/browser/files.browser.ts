@@ -1,0 +1,104 @@
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readAssets, typeOf } from "../../src/cli/studio/assets.ts";
+import { packageRoot } from "../support/scratch.ts";
+import { editSaveAndReopen } from "./hybrid.ts";
+import { example, openStudio, visit } from "./studio.ts";
+
+const fishery = example("fishery.osdl.json");
+const labelled = (label) => fishery.replace(/"label": "[^"]*"/, `"label": "${label}"`);
+
+test("a stochastic hybrid model is edited, saved and reopened, and gives Node's results bit for bit", () =>
+  editSaveAndReopen(example("bus-fleet.osdl.json"), "workshop"));
+
+test("unsaved work survives a reload, and an outside change is followed or asked about, never overwritten", async () => {
+  const { page, field, press, folder, read } = await openStudio({ "m.osdl.json": fishery });
+  const heading = (name) => page.getByRole("heading", { name, exact: true }).waitFor();
+  await field("Name").first().waitFor();
+  folder.write("m.osdl.json", labelled("First"));
+  await heading("First");
+
+  await field("Label").first().fill("Mine");
+  await page.reload();
+  await heading("Mine");
+  folder.write("m.osdl.json", labelled("Theirs"));
+  await press("Save");
+  await page.getByText("Not saved").waitFor();
+  expect(read()).toBe(labelled("Theirs"));
+  await press("Load that version");
+  await heading("Theirs");
+  await press("Undo");
+  await press("Save");
+  await expect.poll(read).toBe(labelled("Mine"));
+});
+
+test("a file that is not JSON opens as text, with the place of its fault", async () => {
+  const { page } = await openStudio({ "m.osdl.json": fishery.replace('"0.1",', '"0.1"') });
+  await page.locator(".cm-lintRange-error").first().waitFor();
+  await page
+    .getByRole("list", { name: "Problems" })
+    .getByText(/Line \d/)
+    .waitFor();
+});
+
+test("an XMILE file is imported and run, and saving leaves it as it was", async () => {
+  const { run, press, downloadOf, read } = await openStudio({ "pond.xmile": example("pond.xmile") });
+  await run();
+  expect(JSON.parse(await downloadOf(() => press("Save"))).model.components.map(({ type }) => type)).toContain(
+    "sd.stock",
+  );
+  expect(read()).toBe(example("pond.xmile"));
+});
+
+test("a library of the user's own is in the palette, has forms, and runs as it does in Node", async () => {
+  const files = {
+    "campus.osdl.json": example("shuttle/campus.osdl.json"),
+    "library.mjs": example("shuttle/library.mjs"),
+  };
+  const args = ["campus.osdl.json", "--library", "library.mjs"];
+  const { page, field, press, run, data, folder } = await openStudio(files, args);
+  await page.locator('[data-type$=".bus"]').click();
+  expect(await field("Seats").inputValue()).toBe("1");
+  await press("Undo");
+  await run();
+  expect(JSON.parse(await data("report.json")).scenarios).toEqual(
+    JSON.parse(folder.osdl("run", ...args, "--json").stdout).scenarios,
+  );
+});
+
+test("as static files in any folder, it opens every example without a problem, and an uploaded file runs", async () => {
+  const assets = readAssets(join(packageRoot, "dist/studio"));
+  const server = createServer(({ url }, response) => {
+    const path = url.replace("/tools/osdl", "").replace(/\/$/, "/index.html");
+    response.writeHead(assets.has(path) ? 200 : 404, { "Content-Type": typeOf(path) }).end(assets.get(path));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const { page, press, run, results } = await visit(`http://127.0.0.1:${server.address().port}/tools/osdl/`);
+
+  const names = readdirSync(join(packageRoot, "examples")).filter((name) => name.endsWith(".osdl.json"));
+  await expect.poll(() => page.locator(".examples button").count()).toBe(names.length);
+  for (const index of names.keys()) {
+    await page.locator(".examples button").nth(index).click();
+    await page.locator("[data-item]").first().waitFor();
+    for (const item of await page.locator("[data-item]").all()) {
+      await item.focus();
+      await item.dispatchEvent("keyup", { key: "Tab" });
+      await page.getByRole("button", { name: "Delete", exact: true }).waitFor();
+    }
+    expect(await page.locator(".flag.error").count()).toBe(0);
+    await press("Gallery");
+  }
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press("Open an OSDL or XMILE file")]);
+  await chooser.setFiles({
+    name: "mine.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(`\ufeff${labelled("Mine")}`),
+  });
+  await page.getByRole("heading", { name: "Mine" }).waitFor();
+  await run();
+  await results.getByText("No run failed").waitFor();
+});

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { loadModel, Run } from "../../src/index.ts";
+import { Playback } from "../../studio/watch/playback.ts";
+import { example } from "./support.ts";
+
+const experiment = loadModel(example("bus-fleet.osdl.json")).experiment();
+
+function reach(playback, through, order = {}) {
+  for (;;) {
+    const frame = playback.advance({ through, isRush: false, filter: "", charted: ["overdue.value"], ...order });
+    if (frame.hasCaughtUp) return frame;
+  }
+}
+
+test("however it is paced, a playback shows the state of the run itself, and its charts stay small", () => {
+  const run = new Run(experiment, { replication: 2 });
+  const playback = new Playback(experiment, 2);
+  for (let time = 0; time <= 830; time += time < 400 ? 2 : 215) {
+    run.runThrough(time);
+    const { readings, series, ending, ...frame } = reach(playback, time, { isRush: time > 400 });
+    const points = series.get("overdue.value");
+    expect([frame.time, readings.get("yard.length").value]).toEqual([time, run.read("yard.length")]);
+    expect(points.at(-1)).toEqual({ x: time, y: run.read("overdue.value") });
+    expect(points.length).toBeLessThan(510);
+    expect(ending?.status).toBe(time === 830 ? "completed" : undefined);
+  }
+});
+
+test("a step goes to the next time at which anything happens, and the log keeps to its filter", () => {
+  const playback = new Playback(experiment, 1);
+  reach(playback, 0);
+  expect(reach(playback, "next").time).toBeGreaterThan(0);
+  const types = new Set();
+  for (let time = 1; time < 20; time++)
+    for (const { type } of reach(playback, time, { filter: "BUSES transitioned" }).events) types.add(type);
+  expect([...types]).toEqual(["agent.transitioned"]);
+});

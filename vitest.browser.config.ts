@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+/** The built studio in Chromium, which is found on the PATH or named by CHROMIUM. */
+export default defineConfig({
+  test: {
+    include: ["test/browser/**/*.browser.ts"],
+    testTimeout: 180_000,
+    expect: { poll: { timeout: 30_000 } },
+    fileParallelism: false,
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
