@@ -38,7 +38,7 @@ export const ItemMark = memo(
     return (
       // biome-ignore lint/a11y/useSemanticElements: SVG has no button
       <g
-        className={`item ${mood}`}
+        className={`item ${mood}${problems ? " faulty" : ""}`}
         data-item={id}
         transform={`translate(${centre.x} ${centre.y})`}
         role="button"
@@ -46,6 +46,7 @@ export const ItemMark = memo(
         aria-label={name}
         aria-pressed={mood === "selected"}
       >
+        <title>{name}</title>
         <rect className="ring" {...ring} rx={12} />
         <Drawn svg={picture} />
         {isEditable &&

@@ -24,6 +24,7 @@ const ARROWS = new Map([
   ["ArrowUp", { x: 0, y: -1 }],
   ["ArrowDown", { x: 0, y: 1 }],
 ]);
+const LEAST_LEGIBLE_ZOOM = 0.3;
 const ZOOM_STEP = 1.25;
 const DOT_SPACING = 3 * GRID;
 
@@ -87,7 +88,7 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
     <div className="surface" style={{ backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` }}>
       <svg
         ref={svg}
-        className="osdl"
+        className={zoom < LEAST_LEGIBLE_ZOOM ? "osdl distant" : "osdl"}
         role="application"
         aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys itself

@@ -55,7 +55,10 @@ export async function visit(address) {
     downloadOf,
     results,
     field: (label) => page.getByLabel(label, { exact: true }),
-    connect: async (from, to) => drag(item(from).locator("[data-exit] .reach").first(), await centreOf(item(to))),
+    connect: async (from, to) => {
+      await item(from).hover();
+      await drag(item(from).locator("[data-exit] .reach").first(), await centreOf(item(to)));
+    },
     data: (name) => downloadOf(() => page.getByLabel("Download data").selectOption(name)),
     run: async () => {
       await press("Run");
