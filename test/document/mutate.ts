@@ -6,7 +6,7 @@ const oddValues = [
   ...[{ param: "p" }, { expr: "1" }, { dist: "constant", value: 1 }, { type: "final" }, { toString: 1, valueOf: 1 }],
 ];
 
-function partsOf(value) {
+export function partsOf(value) {
   if (typeof value !== "object" || value === null) return [];
   return Object.keys(value).flatMap((key) => [[value, key], ...partsOf(value[key])]);
 }
