@@ -15,9 +15,13 @@ export function sourceOf(value: unknown): Source {
   return { value, text: `${stringify(value, { maxLength: LINE_LENGTH })}\n` };
 }
 
-export function print(value: unknown, { text, value: original }: Source): string {
-  const root = value === original ? undefined : parseTree(text);
-  if (!root) return text;
+const trees = new WeakMap<Source, Node>();
+
+export function print(value: unknown, source: Source): string {
+  const { text, value: original } = source;
+  if (value === original) return text;
+  const root = trees.get(source) ?? (parseTree(text) as Node);
+  trees.set(source, root);
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const unit = /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? "  ";
   const end = (node: Node): number => node.offset + node.length;

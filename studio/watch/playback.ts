@@ -3,6 +3,7 @@ import type { RunEvent } from "../../src/kernel/events.ts";
 import type { Experiment } from "../../src/prepare/experiment.ts";
 import type { RunReport } from "../../src/run/report.ts";
 import { Run } from "../../src/run/run.ts";
+import { easySpeed } from "./pace.ts";
 
 export interface FrameOrder {
   /** The time to reach, or the next time at which anything happens. */
@@ -57,12 +58,19 @@ export class Playback {
   private samples: { time: number; values: Float64Array }[] = [];
   private time = 0;
 
-  constructor(experiment: Experiment, replication: number) {
+  constructor(
+    private readonly experiment: Experiment,
+    replication: number,
+  ) {
     const { slots } = experiment.model.plan;
     this.run = new Run(experiment, { replication });
     this.duration = experiment.spec.duration;
     this.paths = slots.filter(({ name, type }) => name.includes(".") && type !== "string").map(({ name }) => name);
     this.peaks = new Float64Array(this.paths.length);
+  }
+
+  easySpeed(): number {
+    return easySpeed(this.experiment);
   }
 
   advance({ through, isRush, filter, charted }: FrameOrder): Frame {

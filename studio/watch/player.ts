@@ -8,8 +8,8 @@ import { type Frame, type LogEntry, MOST_LOGGED, type Playback } from "./playbac
 
 export interface PlayerState {
   isPlaying: boolean;
-  /** Units of simulated time in a second. */
-  speed: number;
+  /** Units of simulated time in a second. Absent until the model has been tried. */
+  speed?: number;
   replication: number;
   /** What the sliders have been moved to. */
   parameters: Readonly<Record<string, Scalar>>;
@@ -36,11 +36,9 @@ export class Player {
   constructor(
     private readonly document: OsdlDocument,
     readonly spec: ExperimentSpec,
-    speed: number,
   ) {
     this.store = createStore<PlayerState>(() => ({
       isPlaying: false,
-      speed,
       replication: 1,
       parameters: {},
       filter: "",
@@ -117,12 +115,11 @@ export class Player {
         this.mustRestart = false;
         this.playback?.[releaseProxy]();
         this.playback = undefined;
-        this.playback = await engine.watch(
-          { document: this.document, name: this.spec.name, overrides: { parameters } },
-          replication,
-        );
+        const order = { document: this.document, name: this.spec.name, overrides: { parameters } };
+        this.playback = await engine.watch(order, replication);
+        if (store.getState().speed === undefined) store.setState({ speed: await this.playback.easySpeed() });
       }
-      const { frame: before, speed, filter } = store.getState();
+      const { frame: before, speed = 1, filter } = store.getState();
       const now = performance.now();
       const seconds = Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
       const { goal, charted } = this;

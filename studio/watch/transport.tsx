@@ -1,26 +1,17 @@
 import { ChevronsRight, Pause, Play, RotateCcw, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { useStore } from "zustand";
-import { exponentOf, formatNumber } from "../../src/render/numbers.ts";
+import { countOf, exponentOf, formatNumber } from "../../src/render/numbers.ts";
 import { ExperimentChoice } from "../experiment/settings.tsx";
 import { Button, IconButton } from "../shell/controls.tsx";
 import { documentOf, useStudio } from "../state/store.ts";
+import { speedsFor } from "./pace.ts";
 import type { Player } from "./player.ts";
-
-/** From a crawl to the whole run in a second, in steps of 1, 2 and 5. */
-export function speedsFor(duration: number): number[] {
-  const most = exponentOf(duration);
-  const least = Math.min(most - 4, -1);
-  const powers = Array.from({ length: most - least + 1 }, (_, k) => least + k);
-  return powers
-    .flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`)))
-    .filter((speed) => speed <= duration);
-}
 
 export function Transport({ player }: { player: Player }): ReactNode {
   const isPlaying = useStore(player.store, (state) => state.isPlaying);
   const hasEnded = useStore(player.store, ({ frame }) => frame?.ending !== undefined);
-  const speed = useStore(player.store, (state) => state.speed);
+  const speed = useStore(player.store, (state) => state.speed ?? 1);
   const unit = useStudio((state) => documentOf(state).model.time?.unit ?? "ticks");
   const hasChoice = useStudio((state) => (documentOf(state).experiments?.length ?? 0) > 1);
   const speeds = speedsFor(player.spec.duration);
@@ -41,9 +32,7 @@ export function Transport({ player }: { player: Player }): ReactNode {
           value={speeds.indexOf(speed)}
           onChange={({ target }) => player.store.setState({ speed: speeds[Number(target.value)] })}
         />
-        <span>
-          {formatNumber(speed)} {speed === 1 ? unit.slice(0, -1) : unit} a second
-        </span>
+        <span>{countOf(speed, unit.slice(0, -1))} a second</span>
       </label>
       {hasChoice && <ExperimentChoice />}
     </div>
@@ -53,7 +42,7 @@ export function Transport({ player }: { player: Player }): ReactNode {
 function Clock({ player, unit }: { player: Player; unit: string }): ReactNode {
   const time = useStore(player.store, ({ frame }) => frame?.time ?? 0);
   const { duration } = player.spec;
-  const digits = Math.min(Math.max(5 - exponentOf(duration), 0), 6);
+  const digits = Math.min(Math.max(4 - exponentOf(duration), 2), 12);
   return (
     <div className="clock">
       <span>

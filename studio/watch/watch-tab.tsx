@@ -14,10 +14,7 @@ import { MovingEntities } from "./moving-entities.tsx";
 import { Player } from "./player.ts";
 import { Readings } from "./readings.tsx";
 import { Sliders } from "./sliders.tsx";
-import { speedsFor, Transport } from "./transport.tsx";
-
-/** How long a whole run takes at the first speed. Entities need time to be seen; a curve does not. */
-const SECONDS = { withEntities: 300, otherwise: 15 };
+import { Transport } from "./transport.tsx";
 
 export function WatchTab(): ReactNode {
   const spec = useStudio(experimentOf);
@@ -28,11 +25,7 @@ export function WatchTab(): ReactNode {
 function Watching({ spec }: { spec: ExperimentSpec }): ReactNode {
   const document = useStudio(documentOf);
   const { scene, drawing } = useModelDrawing();
-  const hasEntities = scene.lines.some(({ edge }) => edge.kind === "entity");
-  const player = useMemo(() => {
-    const wanted = spec.duration / (hasEntities ? SECONDS.withEntities : SECONDS.otherwise);
-    return new Player(document, spec, speedsFor(spec.duration).findLast((speed) => speed <= wanted) ?? wanted);
-  }, [document, spec, hasEntities]);
+  const player = useMemo(() => new Player(document, spec), [document, spec]);
   useEffect(() => player.start(), [player]);
   return (
     <>

@@ -33,7 +33,7 @@ test("500 components can be edited, and the page draws frames throughout a run o
     look();
   });
   await press("Run to the end");
-  await expect.poll(() => page.getByRole("timer").textContent(), { timeout: 120_000 }).toBe("17,000.0");
+  await expect.poll(() => page.getByRole("timer").textContent(), { timeout: 120_000 }).toBe("17,000.00");
   expect(await page.evaluate(() => timesShown.size)).toBeGreaterThan(3);
   const counts = await page.locator('[data-reading^="sink"]').allTextContents();
   expect(5 * counts.reduce((sum, text) => sum + Number(text.replace(/\D/g, "")), 0)).toBeGreaterThan(1e7);

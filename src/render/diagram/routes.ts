@@ -1,5 +1,5 @@
 import type { Box, Point } from "../picture.ts";
-import { between, centreOf, contains, distance, exitToward, padded, toward } from "./geometry.ts";
+import { between, boundsOf, centreOf, contains, distance, exitToward, padded, toward } from "./geometry.ts";
 
 // A route is the list of points along a line, from one outline to another; curves are sampled finely enough to pass.
 
@@ -25,6 +25,7 @@ export function directRoute(from: Box, to: Box, obstacles: readonly Box[], hasRe
   const end = { x: to.x, y: centreOf(to).y };
   const x = (start.x + end.x) / 2;
   const forward = end.x - start.x >= 20;
+  if (forward && start.y === end.y && obstacles.length === 0) return [start, end];
   if (forward) {
     const approach = { ...end, x: end.x - 8 };
     const route = [...curve([start, { ...start, x }, { ...end, x: x - 8 }, approach], CURVE_STEPS), end];
@@ -80,7 +81,10 @@ function edgeOf(box: Box, at: (t: number) => Point, inside: number, outside: num
 }
 
 function hits(route: readonly Point[], obstacles: readonly Box[]): number {
-  return obstacles.filter((box) => route.some((point) => contains(box, point))).length;
+  const { x, y, width, height } = boundsOf(route);
+  const isNear = (box: Box): boolean =>
+    box.x <= x + width && box.x + box.width >= x && box.y <= y + height && box.y + box.height >= y;
+  return obstacles.filter((box) => isNear(box) && route.some((point) => contains(box, point))).length;
 }
 
 function curve(controls: readonly Point[], steps: number): Point[] {
@@ -89,9 +93,9 @@ function curve(controls: readonly Point[], steps: number): Point[] {
 
 /** A point on a Bezier curve, by de Casteljau's construction. */
 function pointOn(controls: readonly Point[], t: number): Point {
-  if (controls.length === 1) return controls[0];
-  return pointOn(
-    controls.slice(1).map((point, k) => between(controls[k], point, t)),
-    t,
-  );
+  const points = [...controls];
+  for (let count = points.length - 1; count > 0; count--) {
+    for (let k = 0; k < count; k++) points[k] = between(points[k], points[k + 1], t);
+  }
+  return points[0];
 }
