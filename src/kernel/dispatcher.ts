@@ -1,4 +1,5 @@
 import type { Activity } from "./activity.ts";
+import { ageObjects } from "./ageing.ts";
 import type { Boundaries } from "./boundaries.ts";
 import { BudgetExceeded, budgetNamed } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
@@ -8,13 +9,6 @@ import type { Present } from "./present.ts";
 /** Budgets are checked this often. */
 const STEPS_PER_SLICE = 1 << 15;
 
-/**
- * Storing a young object in an old one is slow in V8, and in a run that allocates nothing, young objects stay young.
- * So the first steps of a long run make garbage, until a few collections have aged them all.
- */
-const AGEING_STEPS = 2 ** 21;
-const AGEING_GARBAGE = 15_000;
-
 /** The event loop: takes entries off the calendar in order, and watches the budgets. */
 export class Dispatcher {
   private readonly calendar: Calendar;
@@ -23,7 +17,9 @@ export class Dispatcher {
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
   private stepsInSlice = 0;
-  protected garbage: unknown;
+  /** The slice ends at this step, or before this time is passed. */
+  private lastStep = 0;
+  private limit = Number.NaN;
   /** The time at the latest checkpoint, and the work done between the checkpoints that have fallen at that time. */
   private instant = 0;
   private workAtInstant = 0;
@@ -66,7 +62,8 @@ export class Dispatcher {
     if (maxSteps === 1) this.activity.needsAttention = true;
     // Checkpoints go by the work done, so that where a run is aborted does not depend on how its host slices it.
     const toCheckpoint = Math.min(STEPS_PER_SLICE, budgets.stepsPerInstant) - this.workSinceCheckpoint;
-    this.loop(limit, Math.ceil(Math.min(maxSteps, toCheckpoint, budgets.steps - this.steps)) | 0);
+    this.limit = limit;
+    this.loop(Math.ceil(Math.min(maxSteps, toCheckpoint, budgets.steps - this.steps)) | 0);
     this.stepsInSlice += this.activity.skippedSteps;
     this.activity.skippedSteps = 0;
     const work = this.stepsInSlice + kernel.extraWork;
@@ -75,18 +72,17 @@ export class Dispatcher {
       this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + this.workSinceCheckpoint : 0;
       this.instant = kernel.now;
       this.workSinceCheckpoint = 0;
+      ageObjects(this.stepsBeforeSlice);
     }
-    if (work >= toCheckpoint && this.stepsBeforeSlice < AGEING_STEPS)
-      this.garbage = Array.from({ length: 8 }, () => new Array(AGEING_GARBAGE));
     this.stepsBeforeSlice += this.stepsInSlice;
     this.stepsInSlice = 0;
     kernel.extraWork = 0;
     return work;
   }
 
-  private loop(limit: number, maxSteps: number): void {
-    let lastStep = maxSteps;
-    while (this.stepsInSlice < lastStep) {
+  private loop(maxSteps: number): void {
+    this.lastStep = maxSteps;
+    while (this.stepsInSlice < this.lastStep) {
       const { present } = this;
       if (present.cancelled > 0) present.dropCancelled();
       const entry = present.first;
@@ -96,20 +92,20 @@ export class Dispatcher {
         if (route !== undefined) route.offer();
       } else {
         const timer = this.calendar.future.first();
-        if (timer !== undefined && timer.time <= limit && timer.time <= this.boundaries.nextTime) {
+        if (timer !== undefined && timer.time <= this.limit && timer.time <= this.boundaries.nextTime) {
           this.stepsInSlice++;
           this.calendar.advanceTo(timer);
-        } else if (this.boundaries.nextTime > limit) return;
+        } else if (this.boundaries.nextTime > this.limit) return;
         else {
-          if (!this.leap(Math.min(limit, timer?.time ?? limit), maxSteps)) this.passBoundary();
-          lastStep = maxSteps - this.kernel.extraWork;
+          if (!this.leap(Math.min(this.limit, timer?.time ?? this.limit), maxSteps)) this.passBoundary();
+          this.lastStep = maxSteps - this.kernel.extraWork;
         }
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
       if (this.activity.needsAttention) {
         this.kernel.events.flush();
         if (!this.attend()) return;
-        lastStep = maxSteps - this.kernel.extraWork;
+        this.lastStep = maxSteps - this.kernel.extraWork;
       }
     }
   }

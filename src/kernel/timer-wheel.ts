@@ -162,13 +162,13 @@ export class TimerWheel {
   private turn(): void {
     const { occupied, mask } = this;
     let tick = this.cursor + 1;
-    let bits = occupied[(tick & mask) >> 5] >>> tick;
-    while (bits === 0) {
-      tick = (tick | 31) + 1;
-      bits = occupied[(tick & mask) >> 5] >>> 0;
+    for (;;) {
+      // The bits of the 32 ticks from `tick`, which lie in two words.
+      const bits = (occupied[(tick & mask) >> 5] >>> tick) | ((occupied[((tick + 32) & mask) >> 5] << 1) << ~tick);
+      tick += 32 - Math.clz32((bits - 1) & ~bits);
+      if (bits !== 0) break;
       this.waste++;
     }
-    tick += 31 - Math.clz32(bits & -bits);
     const bucket = tick & mask;
     occupied[bucket >> 5] &= ~(1 << bucket);
     this.near = this.later[bucket];

@@ -20,6 +20,8 @@ const ID_MASK = 2 ** 28 - 1;
  */
 export class Timers {
   private lastId = 0;
+  /** Many components have one timer at a time. While there is only this record, it need not pass through the list. */
+  private only: TimerRecord | undefined = undefined;
   private firstFree: TimerRecord | undefined = undefined;
   private readonly records: TimerRecord[] = [];
 
@@ -82,11 +84,14 @@ export class Timers {
   /** @internal */
   free(timer: TimerRecord): void {
     timer.state = FREE;
+    if (this.only !== undefined) return;
     timer.next = this.firstFree;
     this.firstFree = timer;
   }
 
   private claim(): TimerRecord {
+    const { only } = this;
+    if (only !== undefined && only.state === FREE) return only;
     const timer = this.firstFree;
     if (timer === undefined) return this.addRecord();
     this.firstFree = timer.next;
@@ -97,7 +102,7 @@ export class Timers {
     const { records } = this;
     if (records.length === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
     const timer = new TimerRecord(this, records.length);
-    records.push(timer);
+    this.only = records.push(timer) === 1 ? timer : undefined;
     return timer;
   }
 

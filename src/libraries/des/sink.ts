@@ -27,6 +27,7 @@ export const sink = defineComponent(
 
 class Sink implements Component {
   private readonly count: StateCell;
+  private removed = 0;
 
   constructor(private readonly context: ComponentContext) {
     this.count = context.state("count");
@@ -37,7 +38,7 @@ class Sink implements Component {
   }
 
   receive(entity: Entity): boolean {
-    this.count.publish(this.count.value + 1);
+    this.count.publish(++this.removed);
     this.context.disposeEntity(entity);
     return true;
   }

@@ -47,6 +47,7 @@ class Source implements Component {
   private readonly out: Output;
   private readonly count: StateCell;
   private readonly held: StateCell;
+  private made = 0;
 
   constructor(
     private readonly context: ComponentContext,
@@ -65,13 +66,13 @@ class Source implements Component {
   }
 
   timerFired(): void {
-    this.count.publish(this.count.value + 1);
+    this.count.publish(++this.made);
     this.out.send(this.context.createEntity(this.entityType));
   }
 
   delivered(): void {
     this.held.publish(0);
-    if (this.count.value < this.limit) this.context.timers.after(Math.max(this.interarrival.sample(), 0));
+    if (this.made < this.limit) this.context.timers.after(Math.max(this.interarrival.sample(), 0));
   }
 
   blocked(): void {
