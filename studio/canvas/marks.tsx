@@ -10,7 +10,7 @@ import { type Point, through } from "../../src/render/picture.ts";
 import { isError, wordsOf } from "../state/problems.ts";
 import type { Item, Line } from "./drawing.ts";
 
-const EXIT_SPACING = 17;
+const EXIT_SPACING = 60;
 
 /** `svg` must come from `markup`, which has escaped the modeller's text. */
 export const Drawn = memo(
@@ -51,14 +51,18 @@ export const ItemMark = memo(
         <Drawn svg={picture} />
         {isEditable &&
           exits.map((exit, k) => {
-            const [x, y] = [box.width / 2 + (isSmall ? 14 : 0), (k - (exits.length - 1) / 2) * EXIT_SPACING];
+            // The main exit is on the right, and any others are along the bottom.
+            const [x, y] =
+              k === 0
+                ? [box.width / 2 + (isSmall ? 14 : 0), 0]
+                : [(k - exits.length / 2) * EXIT_SPACING, box.height / 2];
             return (
               <g key={exit.id} className="exit" data-exit={exit.id} transform={`translate(${x} ${y})`}>
                 <title>{`Drag to connect. ${exit.description ?? ""}`}</title>
-                <circle className="reach" r={exits.length > 1 ? 8.5 : 12} />
+                <circle className="reach" r={12} />
                 <circle r={4.5} />
-                {exits.length > 1 && (
-                  <text className="caption" x={10} y={-3}>
+                {k > 0 && (
+                  <text className="caption" y={18} textAnchor="middle">
                     {exit.id}
                   </text>
                 )}

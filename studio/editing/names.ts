@@ -23,6 +23,7 @@ export function checkNewName(name: string, taken: Iterable<string>): void {
 const SPELLED_OUT = new Map(
   Object.entries({
     as: "Name in the results",
+    boolean: "True or false",
     dt: "Time step",
     expr: "Condition",
     fifo: "First in, first out",
@@ -30,6 +31,7 @@ const SPELLED_OUT = new Map(
     interarrival: "Time between arrivals",
     lifo: "Last in, first out",
     rk4: "RK4",
+    scalarValue: "Number or formula",
     std: "Std deviation",
     warmup: "Warm-up",
   }),

@@ -7,7 +7,7 @@ import { branchFor, standardForm } from "../editing/form.ts";
 import { seriesInterval, suggestedOutputs } from "../editing/outputs.ts";
 import { FieldsAt } from "../forms/field.tsx";
 import { ProblemsAt } from "../forms/row.tsx";
-import { Button, Choice, IconButton, Section } from "../shell/controls.tsx";
+import { Button, Choice, FirstFew, IconButton, Section } from "../shell/controls.tsx";
 import { catalogue } from "../state/libraries.ts";
 import { editAt } from "../state/store.ts";
 
@@ -16,11 +16,9 @@ const RECORDERS = new Map<RecorderSpec["type"], string>([
   ["timeseries", "Over time"],
   ["final", "At the end"],
 ]);
-const FIRST_OUTPUTS = 40;
 
 export function Outputs({ model, spec, path }: { model: ModelSpec; spec: ExperimentSpec; path: Path }): ReactNode {
   const { outputs = [], duration } = spec;
-  const [showsAll, setShowsAll] = useState(false);
   const state = useMemo(() => model.components.flatMap((component) => stateOf(component, catalogue)), [model]);
   const recorded = new Set(outputs.map((output) => output.path));
   const add = (chosen: string): void => {
@@ -29,12 +27,11 @@ export function Outputs({ model, spec, path }: { model: ModelSpec; spec: Experim
   };
   return (
     <Section title="Outputs">
-      {outputs.slice(0, showsAll ? undefined : FIRST_OUTPUTS).map((output, index) => (
-        <Output key={`${index} ${output.path}`} output={output} path={[...path, index]} duration={duration} />
-      ))}
-      {!showsAll && outputs.length > FIRST_OUTPUTS && (
-        <Button onClick={() => setShowsAll(true)}>Show all {outputs.length}</Button>
-      )}
+      <FirstFew of={outputs}>
+        {(output, index) => (
+          <Output key={`${index} ${output.path}`} output={output} path={[...path, index]} duration={duration} />
+        )}
+      </FirstFew>
       <Choice
         aria-label="Add an output"
         value=""

@@ -11,7 +11,7 @@ import { STARTER_EXPERIMENT } from "../editing/starters.ts";
 import { FieldsAt } from "../forms/field.tsx";
 import { Hint, ProblemsAt, Row } from "../forms/row.tsx";
 import { TextBox } from "../forms/text-box.tsx";
-import { Button, Choice, IconButton, Section } from "../shell/controls.tsx";
+import { Button, Choice, FirstFew, IconButton, Section } from "../shell/controls.tsx";
 import { catalogue } from "../state/libraries.ts";
 import { documentOf, edit, editAt, experimentIndexOf, experimentOf, update, useStudio } from "../state/store.ts";
 import { Outputs } from "./outputs.tsx";
@@ -84,9 +84,9 @@ export function Settings(): ReactNode {
             ? "To compare scenarios, give a parameter several values: `1, 2, 4` or `1 to 5`."
             : "To compare scenarios, first make a number a parameter: select its component under Model, and press the sliders beside the number."}
         </Hint>
-        {model.parameters?.map((parameter, k) => (
-          <ValuesTried key={k} parameter={parameter} spec={spec} path={path} />
-        ))}
+        <FirstFew of={model.parameters ?? []}>
+          {(parameter, k) => <ValuesTried key={k} parameter={parameter} spec={spec} path={path} />}
+        </FirstFew>
         <ProblemsAt path={[...path, "sweep"]} deep />
         <ProblemsAt path={[...path, "parameters"]} deep />
         {spec.sweep && (

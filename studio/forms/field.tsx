@@ -17,7 +17,7 @@ import {
 import { freshName, inWords } from "../editing/names.ts";
 import { namesComponent } from "../editing/references.ts";
 import { reconciled, starterFor } from "../editing/starters.ts";
-import { Button, Choice, IconButton } from "../shell/controls.tsx";
+import { Choice, FirstFew, IconButton } from "../shell/controls.tsx";
 import { documentOf, editAt, useStudio } from "../state/store.ts";
 import {
   ChoiceField,
@@ -34,8 +34,6 @@ import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
 import { NameBox } from "./text-box.tsx";
 import { ScalarField, ValueField } from "./value-field.tsx";
 
-/** A longer list shows the rest when asked. */
-const FIRST_ITEMS = 30;
 /** An object with more properties shows only those in use, until asked. */
 const MOST_UNFOLDED = 5;
 
@@ -192,7 +190,6 @@ function Entry({ name, onRemove, children }: { name: string; onRemove(): void; c
 
 function ListField(props: FieldProps): ReactNode {
   const { form, value, path, label, isRequired, onChange } = props;
-  const [showsAll, setShowsAll] = useState(false);
   const items = listAt(value, []);
   const change = (next: unknown[]): void => onChange(next.length > 0 || isRequired ? next : undefined);
   const fieldFor = (item: unknown, index: number): ReactNode => (
@@ -209,17 +206,17 @@ function ListField(props: FieldProps): ReactNode {
   );
   const isTuple = form.minItems !== undefined && form.minItems === form.maxItems;
   if (isTuple && label === "") return <div className="across">{items.map(fieldFor)}</div>;
-  const add = (): void => change([...items, starterFor(memberOf(form, items.length))]);
+  // A new point starts at the last, so that a table stays in order.
+  const add = (): void => change([...items, items.findLast(Array.isArray) ?? starterFor(memberOf(form, items.length))]);
   return (
     <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
-      {items.slice(0, showsAll ? undefined : FIRST_ITEMS).map((item, index) => (
-        <Entry key={index} name={`item ${index + 1}`} onRemove={() => change(items.toSpliced(index, 1))}>
-          {fieldFor(item, index)}
-        </Entry>
-      ))}
-      {!showsAll && items.length > FIRST_ITEMS && (
-        <Button onClick={() => setShowsAll(true)}>Show all {items.length}</Button>
-      )}
+      <FirstFew of={items}>
+        {(item, index) => (
+          <Entry key={index} name={`item ${index + 1}`} onRemove={() => change(items.toSpliced(index, 1))}>
+            {fieldFor(item, index)}
+          </Entry>
+        )}
+      </FirstFew>
       <ProblemsAt path={path} />
     </Group>
   );
@@ -270,7 +267,7 @@ function UnionField(props: FieldProps): ReactNode {
   const branch = value === undefined ? undefined : branchFor(form, value);
   const choose = (name: string): void => {
     const chosen = branches.find((other) => nameOf(other) === name);
-    onChange(chosen && starterFor(chosen));
+    onChange(chosen && (chosen.type === "boolean" || starterFor(chosen)));
   };
   return (
     <>
@@ -286,7 +283,13 @@ function UnionField(props: FieldProps): ReactNode {
         )}
       </Row>
       {branch && branch.const === undefined && (
-        <Field {...props} form={branch} label="" isRequired onChange={(next) => next !== undefined && onChange(next)} />
+        <Field
+          {...props}
+          form={branch}
+          label={branch.type === "boolean" ? label : ""}
+          isRequired
+          onChange={(next) => next !== undefined && onChange(next)}
+        />
       )}
     </>
   );

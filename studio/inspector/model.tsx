@@ -8,7 +8,7 @@ import { renameParameter } from "../editing/rename.ts";
 import { Field, FieldsAt } from "../forms/field.tsx";
 import { Hint, ProblemsAt, Row } from "../forms/row.tsx";
 import { NameBox } from "../forms/text-box.tsx";
-import { IconButton, Section } from "../shell/controls.tsx";
+import { FirstFew, IconButton, Section } from "../shell/controls.tsx";
 import { catalogue } from "../state/libraries.ts";
 import { edit, editAt } from "../state/store.ts";
 import { Heading } from "./heading.tsx";
@@ -43,9 +43,9 @@ export function ModelInspector({ model }: { model: ModelSpec }): ReactNode {
         {parameters.length === 0 && (
           <Hint>A parameter is a number with a name. It gets a slider, and an experiment can sweep it.</Hint>
         )}
-        {parameters.map((parameter, index) => (
-          <Parameter key={index} parameter={parameter} index={index} />
-        ))}
+        <FirstFew of={parameters}>
+          {(parameter, index) => <Parameter key={index} parameter={parameter} index={index} />}
+        </FirstFew>
       </Section>
     </>
   );

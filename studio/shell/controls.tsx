@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import type { Problem } from "../../src/document/problems.ts";
 import { wordsOf } from "../state/problems.ts";
 
@@ -81,5 +81,24 @@ export function Choice({ value, options, onChange, ...rest }: ChoiceProps): Reac
         </option>
       ))}
     </select>
+  );
+}
+
+const FIRST_FEW = 30;
+
+/** A long list shows its first items, and the rest when asked. */
+export function FirstFew<Item>({
+  of,
+  children,
+}: {
+  of: readonly Item[];
+  children(item: Item, index: number): ReactNode;
+}): ReactNode {
+  const [count, setCount] = useState(FIRST_FEW);
+  return (
+    <>
+      {of.slice(0, count).map(children)}
+      {of.length > count && <Button onClick={() => setCount(4 * count)}>Show more of the {of.length}</Button>}
+    </>
   );
 }

@@ -23,7 +23,8 @@ export function isError({ severity }: Problem): boolean {
 }
 
 export function wordsOf({ message, fix }: Problem): string {
-  return `${message}${fix ? `; ${fix}` : ""}`.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  const advice = fix?.replace("declare it under `model.parameters`", "to add it, click the empty canvas");
+  return `${message}${advice ? `; ${advice}` : ""}`.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 }
 
 /** The component or experiment that a problem is in. */

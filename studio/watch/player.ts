@@ -57,9 +57,9 @@ export class Player {
 
   togglePlay(): void {
     const { isPlaying, frame } = this.store.getState();
-    const isRushing = this.goal?.isRush === true;
-    if (isRushing) this.goal = undefined;
-    if (frame?.ending) this.restart();
+    const isAtEnd = this.goal?.isRush ? this.goal.through === this.spec.duration : frame?.ending !== undefined;
+    if (isPlaying) this.goal = undefined;
+    else if (isAtEnd) this.restart();
     this.store.setState({ isPlaying: !isPlaying });
     this.wake();
   }

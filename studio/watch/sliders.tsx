@@ -8,7 +8,7 @@ import { valuesTried } from "../editing/parameters.ts";
 import { numberIn } from "../editing/values.ts";
 import { Row } from "../forms/row.tsx";
 import { TextBox } from "../forms/text-box.tsx";
-import { Button, Choice, Section } from "../shell/controls.tsx";
+import { Button, Choice, FirstFew, Section } from "../shell/controls.tsx";
 import { documentOf, edit, useStudio } from "../state/store.ts";
 import type { Player } from "./player.ts";
 
@@ -36,13 +36,16 @@ export function Sliders({ player }: { player: Player }): ReactNode {
   return (
     <Section title="Parameters" action={action}>
       <div className="sliders scrolling">
-        {specs?.map((spec) => {
-          const usual = valuesTried(player.spec, spec.name)[0] ?? spec.default ?? 0;
-          const change = (value: Scalar): void => player.rerun({ parameters: { ...parameters, [spec.name]: value } });
-          return (
-            <Slider key={spec.name} spec={spec} usual={usual} value={moved(spec.name) ?? usual} onChange={change} />
-          );
-        }) ?? <p className="hint">Make a number a parameter under Model, and it gets a slider here.</p>}
+        <FirstFew of={specs ?? []}>
+          {(spec) => {
+            const usual = valuesTried(player.spec, spec.name)[0] ?? spec.default ?? 0;
+            const change = (value: Scalar): void => player.rerun({ parameters: { ...parameters, [spec.name]: value } });
+            return (
+              <Slider key={spec.name} spec={spec} usual={usual} value={moved(spec.name) ?? usual} onChange={change} />
+            );
+          }}
+        </FirstFew>
+        {!specs?.length && <p className="hint">Make a number a parameter under Model, and it gets a slider here.</p>}
       </div>
       {Object.keys(parameters).length > 0 && (
         <div className="across">

@@ -31,7 +31,8 @@ const spawn = (): Worker => new Worker(new URL("./runs.worker.ts", import.meta.u
 const engine = {
   async check(text: string): Promise<Problem[]> {
     const { problems } = inspectModel(text, { libraries: await addedLibraries });
-    return problems.map((problem) => ({ ...problem, value: undefined }));
+    // A new model has nothing to record yet, and the Experiment tab says so where it matters.
+    return problems.filter(({ code }) => code !== "no-outputs").map((problem) => ({ ...problem, value: undefined }));
   },
 
   async arrange(model: ModelSpec, ids: ReadonlySet<string>): Promise<Centres> {

@@ -1,0 +1,35 @@
+import type { Experiment } from "../../src/prepare/experiment.ts";
+import { exponentOf } from "../../src/render/numbers.ts";
+import { Run } from "../../src/run/run.ts";
+
+const TRIAL = { steps: 5000, moves: 200 };
+/** For each connection, as many as the eye can follow. */
+const MOVES_A_SECOND = 2.5;
+/** How long a whole run takes to play, at least. */
+const SECONDS = 12;
+
+/** Units of simulated time in a second: from a crawl to the whole run, in steps of 1, 2 and 5. */
+export function speedsFor(duration: number): number[] {
+  const most = exponentOf(duration);
+  const least = Math.min(most - 4, -2);
+  const powers = Array.from({ length: most - least + 1 }, (_, k) => least + k);
+  return powers
+    .flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`)))
+    .filter((speed) => speed <= duration);
+}
+
+/** A speed at which entities can be followed, going by a short trial run. */
+export function easySpeed(experiment: Experiment): number {
+  const { duration } = experiment.spec;
+  const connections = experiment.model.plan.routes.length;
+  let wanted = duration / SECONDS;
+  if (connections > 0) {
+    const run = new Run(experiment);
+    let moves = 0;
+    run.subscribe(() => ++moves === TRIAL.moves && run.stop(), { types: ["entity.moved"] });
+    run.advance(TRIAL.steps);
+    if (moves > 0 && run.time > 0) wanted = Math.min(wanted, (MOVES_A_SECOND * connections * run.time) / moves);
+  }
+  const speeds = speedsFor(duration);
+  return speeds.findLast((speed) => speed <= wanted) ?? speeds[0];
+}
