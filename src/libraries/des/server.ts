@@ -134,7 +134,7 @@ class Server implements Component {
   private publishLoad(): void {
     const { inService, slots } = this;
     this.busy.publish(inService);
-    this.utilization.publish(inService < slots ? inService / slots : 1);
+    this.utilization.publish(inService > slots ? 1 : inService / slots);
     this.in.isClosed = inService >= slots && this.mustEvaluate === false;
   }
 }
