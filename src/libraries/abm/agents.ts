@@ -88,6 +88,12 @@ export class Agents {
     schedule.arm(agent, timed);
   }
 
+  /** The token of a `SeparateTimeout` is its agent, plus `size` times one more than its slot. */
+  separateTimerFired(token: number): void {
+    const agent = token % this.size;
+    this.attempt(agent, this.stateOf(agent).timed[(token - agent) / this.size - 1].transition);
+  }
+
   /** Takes a transition if its guard holds, and returns whether it did. */
   attempt(agent: number, transition: Transition): boolean {
     if (!isOpen(transition, agent)) return false;

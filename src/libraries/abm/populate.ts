@@ -3,11 +3,11 @@ import { actionsOf, departs } from "./actions.ts";
 import { Agents } from "./agents.ts";
 import { Reactions, State, type Transition } from "./chart.ts";
 import { Messages } from "./messages.ts";
-import type { AttributePlan, ChartPlan, PopulationPlan } from "./prepare/plan.ts";
+import type { AttributePlan, ChartPlan, PopulationPlan, TransitionPlan } from "./prepare/plan.ts";
 import { Headcount, wholeAgents } from "./size.ts";
 import { Hazard } from "./triggers/hazard.ts";
 import { SharedHazard } from "./triggers/shared-hazard.ts";
-import { Timeout } from "./triggers/timeout.ts";
+import { SeparateTimeout, Timeout } from "./triggers/timeout.ts";
 
 /** Makes the agents of one run, links them, and sets them going. */
 export function populate(context: ComponentContext, plan: PopulationPlan): Agents {
@@ -38,16 +38,32 @@ function sizeOf(context: ComponentContext, plan: PopulationPlan): number {
   return wholeAgents(size);
 }
 
-function mostTimedTriggers({ states, transitions }: ChartPlan): number {
-  const counts = states.map(() => 0);
-  for (const { from, trigger } of transitions)
-    if (trigger.type === "timeout" || trigger.type === "rate") counts[from]++;
-  return counts.reduce((most, count) => Math.max(most, count));
+/** The timeouts and rates of each state. */
+function timedTransitions({ states, transitions }: ChartPlan): TransitionPlan[][] {
+  const byState = states.map((): TransitionPlan[] => []);
+  for (const transition of transitions) {
+    if (transition.trigger.type === "timeout" || transition.trigger.type === "rate")
+      byState[transition.from].push(transition);
+  }
+  return byState;
+}
+
+function mostTimedTriggers(chart: ChartPlan): number {
+  return timedTransitions(chart).reduce((most, { length }) => Math.max(most, length), 0);
+}
+
+/** Whether a trigger that is an agent's earliest can hand that place to another: when it is refused, or its rate falls. */
+function canGiveWay({ guard, trigger }: TransitionPlan): boolean {
+  const isOwnChangingRate = trigger.type === "rate" && trigger.isChanging && trigger.factors?.columns.length !== 0;
+  return guard !== undefined || isOwnChangingRate;
 }
 
 /** Gives each state its actions and each transition its trigger. Returns the transitions that are polled. */
 function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, messages: Messages): Reactions {
   const conditions = new Reactions(states.length);
+  const timeoutKinds = timedTransitions(chart).map((timed) =>
+    timed.length > 1 && timed.some(canGiveWay) ? SeparateTimeout : Timeout,
+  );
   chart.states.forEach(({ onEnter, onExit }, index) => {
     states[index].onEnter = actionsOf(onEnter, agents, messages);
     states[index].onExit = actionsOf(onExit, agents, messages);
@@ -64,7 +80,7 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
     const { timed, arrivals } = transition.from;
     switch (trigger.type) {
       case "timeout":
-        timed.push(new Timeout(agents, transition, timed.length, agents.value(trigger.delay)));
+        timed.push(new timeoutKinds[from](agents, transition, timed.length, agents.value(trigger.delay)));
         break;
       case "rate":
         timed.push(

@@ -94,7 +94,8 @@ class Population implements Component {
 
   timerFired(token: number): void {
     if (token < 0) this.agents.schedule.runChore(token);
-    else this.agents.timerFired(token);
+    else if (token < this.agents.size) this.agents.timerFired(token);
+    else this.agents.separateTimerFired(token);
   }
 
   receive(entity: Entity): boolean {

@@ -214,3 +214,24 @@ describe("set", () => {
     expect([status, diagnostics[0].message]).toEqual(["failed", expect.stringContaining('"kind" is a string')]);
   });
 });
+
+describe("a timeout that outlasts a refused trigger", () => {
+  test.each([timeout(2.5), rate(20)])("keeps the place among ties that it took on entry, after %j", (refused) => {
+    const people = population(2, [
+      ["a > c", refused, { guard: "false" }],
+      ["a > b", timeout(3)],
+    ]);
+    const report = traced({ people }, { duration: 3, outputs: [series("people.inState.b", 1)] });
+    expect(moves(report)).toEqual(["3 0 b", "3 1 b"]);
+    expect(report.results["people.inState.b"].timeseries.values).toEqual([0, 0, 0, 2]);
+  });
+
+  test("is cancelled when the agent leaves the state", () => {
+    const people = population(1, [
+      ["a > b", timeout(1), { guard: "true" }],
+      ["a > c", timeout(3)],
+    ]);
+    const report = traced({ people });
+    expect([moves(report), report.finalTime]).toEqual([["1 0 b"], 1]);
+  });
+});

@@ -10,9 +10,9 @@ export class Timeout implements TimedTrigger {
   readonly isContinuous: boolean;
 
   constructor(
-    private readonly agents: Agents,
+    protected readonly agents: Agents,
     readonly transition: Transition,
-    private readonly slot: number,
+    protected readonly slot: number,
     private readonly delay: Value,
   ) {
     this.isContinuous = isContinuous(delay.plan);
@@ -29,11 +29,30 @@ export class Timeout implements TimedTrigger {
     schedule.records[cell + DUE] = context.now + schedule.records[cell + NOTE];
   }
 
-  stop(): void {}
+  stop(_agent: number): void {}
 
   refused(agent: number): void {
     const { schedule } = this.agents;
     schedule.records[schedule.cellOf(agent, this.slot) + DUE] = NEVER;
+  }
+}
+
+/**
+ * A timeout with a timer of its own, whose handle is its note once it has started. Where it might become the agent's
+ * earliest trigger only later, this keeps the place among ties that it took when the agent entered the state.
+ */
+export class SeparateTimeout extends Timeout {
+  override start(agent: number): void {
+    const { schedule, context, size } = this.agents;
+    const { records } = schedule;
+    const cell = schedule.cellOf(agent, this.slot);
+    records[cell + DUE] = NEVER;
+    records[cell + NOTE] = context.timers.after(records[cell + NOTE], (this.slot + 1) * size + agent);
+  }
+
+  override stop(agent: number): void {
+    const { schedule, context } = this.agents;
+    context.timers.cancel(schedule.records[schedule.cellOf(agent, this.slot) + NOTE]);
   }
 }
 
