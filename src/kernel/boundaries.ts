@@ -19,6 +19,8 @@ export interface BoundaryTraits {
   leap(first: number, count: number): boolean;
 }
 
+type Deferred = [rank: number, action: () => void];
+
 /**
  * The points of the integration grid. A boundary runs after everything else at its time, and exists only in a run
  * where something asks for boundaries.
@@ -33,7 +35,7 @@ export class Boundaries {
   private readonly listeners: ((index: number) => void)[] = [];
   /** The traits of the only listener. */
   private leaper: BoundaryTraits | undefined = undefined;
-  private readonly deferred = new Map<number, (() => void)[]>();
+  private readonly deferred = new Map<number, Deferred[]>();
   /** The earliest time in `deferred`. */
   private nextDeferred = Number.POSITIVE_INFINITY;
 
@@ -68,12 +70,12 @@ export class Boundaries {
     this.moveTo(this.grid.at(last) === now ? last : last + 1);
   }
 
-  /** If a boundary is still to come at exactly `time`, runs `action` as its last part and returns true. */
-  deferTo(time: number, action: () => void): boolean {
+  /** If a boundary is still to come at exactly `time`, runs `action` as its last part, in order of `rank`, and returns true. */
+  deferTo(time: number, rank: number, action: () => void): boolean {
     const actions = this.deferred.get(time);
-    if (actions) actions.push(action);
+    if (actions) actions.push([rank, action]);
     else if (time < this.nextTime || this.grid.at(this.grid.lastIndex(time)) !== time) return false;
-    else this.deferred.set(time, [action]);
+    else this.deferred.set(time, [[rank, action]]);
     this.nextDeferred = Math.min(this.nextDeferred, time);
     return true;
   }
@@ -116,6 +118,7 @@ export class Boundaries {
     deferred.delete(this.nextDeferred);
     this.nextDeferred = Number.POSITIVE_INFINITY;
     for (const time of deferred.keys()) this.nextDeferred = Math.min(this.nextDeferred, time);
-    for (const action of actions) action();
+    if (actions.length > 1) actions.sort((a, b) => a[0] - b[0]);
+    for (const [, action] of actions) action();
   }
 }

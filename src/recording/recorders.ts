@@ -20,6 +20,9 @@ export interface OutputPlan {
 
 export type Tallies = Record<string, Figures>;
 
+/** At a boundary, activation ranks ahead of the samples, which go in document order. */
+const ACTIVATION = -1;
+
 /** Records an experiment's outputs during one run. */
 export class Recorders {
   private readonly outputs: readonly OutputRecorder[];
@@ -37,10 +40,12 @@ export class Recorders {
     const { warmup } = kernel.settings;
     if (warmup > 0) {
       // Continuous state is recorded after the boundary at that time, if there is one, has updated it.
-      const undeferred = outputs.filter((output) => !output.deferToBoundary(warmup, () => output.activate()));
+      const undeferred = outputs.filter(
+        (output) => !output.deferToBoundary(warmup, ACTIVATION, () => output.activate()),
+      );
       kernel.schedule(warmup, () => this.activate(undeferred));
     } else this.activate(outputs);
-    for (const output of outputs) output.startSampling();
+    for (const [rank, output] of outputs.entries()) output.startSampling(rank);
   }
 
   /** Call once, at the end of the run. */
@@ -95,18 +100,18 @@ class OutputRecorder implements StateObserver {
     if (events.isActive) events.stageState("metric.updated", cell.source, { name: this.plan.key, value: cell.value });
   }
 
-  deferToBoundary(time: number, action: () => void): boolean {
-    return this.cell.plan.continuous === true && this.kernel.boundaries.deferTo(time, action);
+  deferToBoundary(time: number, rank: number, action: () => void): boolean {
+    return this.cell.plan.continuous === true && this.kernel.boundaries.deferTo(time, rank, action);
   }
 
-  startSampling(): void {
+  startSampling(rank: number): void {
     const { kernel, cell, series } = this;
     const grid = this.plan.series;
     if (!series || typeof grid !== "object") return;
     let index = 0;
     const scheduleNext = (): void => {
       const time = grid.at(index++);
-      if (!this.deferToBoundary(time, sample)) kernel.schedule(time, sample);
+      if (!this.deferToBoundary(time, rank, sample)) kernel.schedule(time, sample);
     };
     const sample = (): void => {
       cell.refresh?.();

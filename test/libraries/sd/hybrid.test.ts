@@ -116,3 +116,12 @@ describe("stocks and events on one clock", () => {
     );
   });
 });
+
+describe("samples that are due at one boundary", () => {
+  it("are taken in document order, whatever their intervals", () => {
+    const outputs = [series("a.value", 1), series("b.value", 2)];
+    const { trace } = runOf(system({ a: stock(0), b: stock(0) }, [], { duration: 2, outputs }), { trace: true }).run();
+    const samples = trace.filter(({ type, time }) => type === "metric.updated" && time === 2);
+    expect(samples.map(({ payload }) => payload.name)).toEqual(["a.value", "b.value"]);
+  });
+});
