@@ -1,5 +1,5 @@
-/** Among this few values, weights are summed in ascending order of value, as one would by hand. */
-const FEW = 16;
+/** A sum this close to the wanted weight may fall on either side of it, depending on the order of its terms. */
+const CLOSE = 1e-10;
 const GOLDEN_RATIO = 0.6180339887498949;
 
 /**
@@ -20,17 +20,34 @@ export function weightedSelect(pairs: Float64Array, wanted: number): number {
     }
     start = moveToFront(pairs, lessEnd, end, pivot, true);
     weightBelow = weightUnderPivot + totalWeight(pairs, lessEnd, start);
-    if (weightBelow * 100 >= wanted || start === end) return pivot;
+    if (weightBelow * 100 < wanted && start < end) continue;
+    const margin = Math.min(Math.abs(wanted - weightUnderPivot * 100), Math.abs(weightBelow * 100 - wanted));
+    return margin <= CLOSE * wanted && hasRoundedSums(pairs) ? selectInOrder(pairs, wanted) : pivot;
   }
   return Number.NaN;
 }
 
+/** Sums of whole weights are exact in any order. */
+function hasRoundedSums(pairs: Float64Array): boolean {
+  return pairs.some((number, at) => at % 2 === 1 && !Number.isInteger(number));
+}
+
+/** Settles a close call by summing the weights in ascending order of value, as one would by hand. */
+function selectInOrder(pairs: Float64Array, wanted: number): number {
+  const places = Int32Array.from({ length: pairs.length / 2 }, (_, index) => 2 * index).sort(
+    (a, b) => pairs[a] - pairs[b],
+  );
+  let weight = 0;
+  for (const at of places) {
+    weight += pairs[at + 1];
+    if (weight * 100 >= wanted) return pairs[at];
+  }
+  return pairs[places[places.length - 1]];
+}
+
 function choosePivot(pairs: Float64Array, start: number, end: number, round: number): number {
   const count = (end - start) / 2;
-  if (count > FEW) return pairs[start + 2 * Math.floor(((round * GOLDEN_RATIO) % 1) * count)];
-  let least = pairs[start];
-  for (let at = start + 2; at < end; at += 2) least = Math.min(least, pairs[at]);
-  return least;
+  return pairs[start + 2 * Math.floor(((round * GOLDEN_RATIO) % 1) * count)];
 }
 
 /** Gathers the pairs below the pivot (or else those not above it) at the start, and returns where they end. */

@@ -98,3 +98,10 @@ describe("the sketch", () => {
     expect(bytes).toBeLessThan(1_000_000);
   });
 });
+
+test("a quantile that falls on the edge between two values is decided by summing in ascending order", () => {
+  for (const count of [40, 100, 1000]) {
+    const falling = Array.from({ length: count }, (_, step): Weighted => [count - step, (step + 1) / 10 - step / 10]);
+    for (const [found, expected] of compare(falling)) expect(found).toBe(expected);
+  }
+});
