@@ -1,6 +1,7 @@
 import type { Limits } from "../document/limits.ts";
 import type { Scalar } from "../document/types.ts";
 import { TIME_SLOT } from "../expression/tree.ts";
+import { allocate } from "../numerics/slab.ts";
 import type { Stream } from "../random/stream.ts";
 import { Activity, FINISH, HANDLE, KERNEL, START } from "./activity.ts";
 import type { AttributeTable } from "./attributes.ts";
@@ -66,7 +67,7 @@ export class Kernel {
     readonly settings: RunSettings,
   ) {
     const { activity } = this;
-    const values = new Float64Array(plan.slots.length);
+    const values = allocate(Float64Array, plan.slots.length);
     const events = new EventStream(values, settings.identity, () => {
       this.state.setTraced(events.wants("state.changed"));
       activity.needsAttention = true;
@@ -101,8 +102,11 @@ export class Kernel {
 
   /** The run's one instance of a class, for state that a library's components share. */
   shared<Service>(service: new (kernel: Kernel) => Service): Service {
-    if (!this.services.has(service)) this.services.set(service, new service(this));
-    return this.services.get(service) as Service;
+    const known = this.services.get(service) as Service | undefined;
+    if (known) return known;
+    const created = new service(this);
+    this.services.set(service, created);
+    return created;
   }
 
   /** A failure inside a hook is put down to `component`. */

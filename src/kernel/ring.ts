@@ -33,11 +33,6 @@ export class Ring {
     return this.items[position & this.mask];
   }
 
-  /** The ring must not be empty. */
-  replaceLast(item: number): void {
-    this.items[(this.tail - 1) & this.mask] = item;
-  }
-
   /** Two copies side by side put every item where the wider mask looks for it. */
   private grow(): void {
     const { items } = this;

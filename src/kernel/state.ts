@@ -2,6 +2,7 @@ import type { Scalar } from "../document/types.ts";
 import { TIME_SLOT } from "../expression/tree.ts";
 import { KERNEL } from "./activity.ts";
 import type { EventStream } from "./events.ts";
+import type { Gauges } from "./gauges.ts";
 import type { ModelPlan, SlotPlan } from "./plan.ts";
 
 export interface StateObserver {
@@ -17,6 +18,9 @@ export class StateCell {
   private propagate: ((this: StateCell) => void) | undefined = undefined;
   /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
   private readonly isInTable: boolean;
+  /** Whether `own` is the value: it is not in the table, and no `gauges` have put off publishing it. */
+  private isOwn: boolean;
+  private gauges: Gauges | undefined = undefined;
   private announced = Number.NaN;
   private firstObserver: StateObserver | undefined = undefined;
   /** Whether `announce` has anyone to tell. */
@@ -35,6 +39,7 @@ export class StateCell {
   constructor(table: StateTable, slot: number) {
     const plan = table.plan.slots[slot];
     this.isInTable = plan.owner === KERNEL || plan.continuous || plan.computed || table.plan.readSlots.has(slot);
+    this.isOwn = !this.isInTable;
     this.table = table;
     this.slot = slot;
     this.plan = plan;
@@ -48,7 +53,12 @@ export class StateCell {
 
   /** NaN until the first publication. */
   get value(): number {
-    return this.isInTable === true ? this.table.values[this.slot] : this.own;
+    return this.isOwn === true ? this.own : this.fetch();
+  }
+
+  /** @internal Whether anything sees a publication without asking for the value. */
+  get isFollowed(): boolean {
+    return this.isInTable || this.isObserved;
   }
 
   /** The value in its declared type; undefined until the first publication. */
@@ -112,6 +122,18 @@ export class StateCell {
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
     if (!this.isInTable) this.propagate = this.isObserved ? this.announce : undefined;
+  }
+
+  /** @internal */
+  deferTo(gauges: Gauges | undefined): void {
+    this.gauges = gauges;
+    this.isOwn = gauges === undefined;
+  }
+
+  private fetch(): number {
+    if (this.gauges === undefined) return this.table.values[this.slot];
+    this.gauges.catchUp();
+    return this.own;
   }
 
   private share(): void {

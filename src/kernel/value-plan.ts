@@ -27,7 +27,7 @@ export type ValuePlan =
   | { readonly kind: "empirical"; readonly choices: readonly number[]; readonly operands: readonly [] };
 
 export function isRandom(plan: ValuePlan): plan is Exclude<ValuePlan, ScalarPlan> {
-  return "operands" in plan;
+  return plan.kind === "distribution" || plan.kind === "discrete" || plan.kind === "empirical";
 }
 
 const NO_INPUTS: Inputs = { slots: [], readsTime: false, readsAttributes: false };
@@ -36,13 +36,15 @@ const NO_INPUTS: Inputs = { slots: [], readsTime: false, readsAttributes: false 
 export function inputsOf(plan: ValuePlan): Inputs {
   if (isRandom(plan)) return union(plan.operands.map(inputsOf));
   if (plan.kind === "expression") return plan.expression;
-  return plan.kind === "parameter" ? { ...NO_INPUTS, slots: [plan.slot] } : NO_INPUTS;
+  return plan.kind === "parameter" ? { slots: [plan.slot], readsTime: false, readsAttributes: false } : NO_INPUTS;
 }
 
 /** What a value depends on, through computed state too. */
 export function transitiveInputsOf(plan: ValuePlan, equations: ModelPlan["equations"]): Inputs {
-  const parts = [watchedInputsOf(plan)];
-  const reached = new Set(parts[0].slots);
+  const own = watchedInputsOf(plan);
+  if (!own.slots.some((slot) => equations.has(slot))) return own;
+  const parts = [own];
+  const reached = new Set(own.slots);
   for (const slot of reached) {
     const equation = equations.get(slot);
     if (!equation) continue;
@@ -50,7 +52,7 @@ export function transitiveInputsOf(plan: ValuePlan, equations: ModelPlan["equati
     parts.push(inputs);
     for (const input of inputs.slots) reached.add(input);
   }
-  return parts.length === 1 ? parts[0] : union(parts);
+  return union(parts);
 }
 
 /** What a value names itself and must be watched for. */

@@ -1,16 +1,18 @@
 import type { Scalar } from "../document/types.ts";
-import { distributions, weightsError } from "../random/distributions.ts";
+import type { Expression } from "../expression/expression.ts";
+import { type Distribution, distributions, weightsError } from "../random/distributions.ts";
 import type { Stream } from "../random/stream.ts";
 import { KERNEL } from "./activity.ts";
 import type { AttributeTable } from "./attributes.ts";
 import type { StateTable } from "./state.ts";
-import { inputsOf, isRandom, type ScalarPlan, type ValuePlan } from "./value-plan.ts";
+import { isRandom, type ScalarPlan, type ValuePlan } from "./value-plan.ts";
 
 type RandomPlan = Exclude<ValuePlan, ScalarPlan>;
 
 /** Below this rate an exponential sample could overflow, and must be checked. */
 const SMALLEST_SAFE_RATE = 1e-300;
 const NO_OPERANDS = new Float64Array(0);
+const NO_CHOICES: readonly Scalar[] = [];
 
 /**
  * A number, parameter, expression or distribution within one run. What depends on parameters alone is worked out once,
@@ -24,6 +26,10 @@ export class Value {
   private readonly operands: Float64Array;
   /** The plan again, if it is random. */
   private readonly random: RandomPlan | undefined;
+  /** What the plan holds, if it is of that kind. Reading these spares V8 the many shapes of plans. */
+  private readonly expression: Expression | undefined;
+  private readonly distribution: Distribution | undefined;
+  private readonly choices: readonly Scalar[] = NO_CHOICES;
   private hasOperands = false;
   private totalWeight = 0;
   /** Whether the value, or each operand of its distribution, depends on parameters alone. */
@@ -37,6 +43,9 @@ export class Value {
     private readonly maxDraws: number,
   ) {
     this.random = isRandom(plan) ? plan : undefined;
+    this.expression = plan.kind === "expression" ? plan.expression : undefined;
+    this.distribution = plan.kind === "distribution" ? plan.distribution : undefined;
+    if (plan.kind === "discrete" || plan.kind === "empirical") this.choices = plan.choices;
     this.operands = this.random ? new Float64Array(this.random.operands.length) : NO_OPERANDS;
     this.isSteady = isSteady(plan, state);
   }
@@ -52,7 +61,7 @@ export class Value {
     const { plan } = this;
     if (plan.kind === "literal") return plan.value;
     if (plan.kind === "parameter") return this.state.cells[plan.slot].scalar as Scalar;
-    return plan.kind === "discrete" ? this.draw(plan, row) : this.sample(row);
+    return plan.kind === "discrete" ? this.choose(row) : this.sample(row);
   }
 
   /** @internal */
@@ -63,35 +72,42 @@ export class Value {
   }
 
   private compute(row: number): number {
-    if (this.random !== undefined) {
-      const sample = Number(this.draw(this.random, row));
-      if (!Number.isFinite(sample)) throw new Error(`a distribution gave the sample ${sample}`);
-      return sample;
-    }
-    const value = this.evaluate(this.plan as ScalarPlan, row);
-    if (this.isSteady) this.constant = value;
+    if (this.random !== undefined) return this.draw(row);
+    const value =
+      this.expression !== undefined ? this.run(this.expression, row) : this.evaluate(this.plan as ScalarPlan, row);
+    if (this.isSteady === true) this.constant = value;
     return value;
   }
 
   private evaluate(plan: ScalarPlan, row: number): number {
+    if (plan.kind === "expression") return this.run(plan.expression, row);
+    return plan.kind === "parameter" ? this.state.values[plan.slot] : Number(plan.value);
+  }
+
+  private run(expression: Expression, row: number): number {
     const { state, attributes } = this;
-    if (plan.kind === "expression") {
-      return plan.expression.evaluate(state.values, attributes.cells, row * attributes.width, state.compute);
-    }
-    return plan.kind === "parameter" ? state.values[plan.slot] : Number(plan.value);
+    return expression.evaluate(state.values, attributes.cells, row * attributes.width, state.compute);
   }
 
-  private draw(plan: RandomPlan, row: number): Scalar {
-    if (!this.hasOperands) this.evaluateOperands(plan, row);
-    const { stream, operands } = this;
-    if (plan.kind === "distribution") return plan.distribution.sample(stream, operands, this.maxDraws);
-    const { choices } = plan;
-    return choices[
-      plan.kind === "discrete" ? stream.weightedPick(operands, this.totalWeight) : stream.pick(choices.length)
-    ];
+  private draw(row: number): number {
+    const sample = this.distribution === undefined ? +this.choose(row) : this.drawFrom(this.distribution, row);
+    if (!Number.isFinite(sample)) refuseSample(sample);
+    return sample;
   }
 
-  private evaluateOperands(plan: RandomPlan, row: number): void {
+  private drawFrom(distribution: Distribution, row: number): number {
+    if (this.hasOperands === false) this.evaluateOperands(row);
+    return distribution.sample(this.stream, this.operands, this.maxDraws);
+  }
+
+  private choose(row: number): Scalar {
+    if (this.hasOperands === false) this.evaluateOperands(row);
+    const { stream, operands, choices } = this;
+    return choices[operands.length > 0 ? stream.weightedPick(operands, this.totalWeight) : stream.pick(choices.length)];
+  }
+
+  private evaluateOperands(row: number): void {
+    const plan = this.random as RandomPlan;
     const { operands } = this;
     this.totalWeight = 0;
     for (let index = 0; index < operands.length; index++) {
@@ -101,7 +117,7 @@ export class Value {
     const error = domainErrorOf(plan, operands);
     if (error) throw new Error(error);
     this.hasOperands = this.isSteady;
-    const isExponential = plan.kind === "distribution" && plan.distribution === distributions.exponential;
+    const isExponential = this.distribution === distributions.exponential;
     if (this.isSteady && isExponential && operands[0] > SMALLEST_SAFE_RATE) this.rate = operands[0];
   }
 }
@@ -112,8 +128,13 @@ export function domainErrorOf(plan: RandomPlan, operands: Float64Array): string 
   return plan.kind === "discrete" ? weightsError(operands) : undefined;
 }
 
+function refuseSample(sample: number): never {
+  throw new Error(`a distribution gave the sample ${sample}`);
+}
+
 function isSteady(plan: ValuePlan, state: StateTable): boolean {
+  if (plan.kind === "literal" || plan.kind === "parameter") return true;
   if (isRandom(plan)) return plan.operands.every((operand) => isSteady(operand, state));
-  const { slots, readsTime, readsAttributes } = inputsOf(plan);
+  const { slots, readsTime, readsAttributes } = plan.expression;
   return !readsTime && !readsAttributes && slots.every((slot) => state.cells[slot].plan.owner === KERNEL);
 }

@@ -6,6 +6,7 @@ type Unary = "ln" | "log10" | "exp" | `${"" | "a"}${"sin" | "cos" | "tan"}${"" |
 export interface Exports extends Record<Unary, (x: number) => number> {
   pow(x: number, y: number): number;
   atan2(y: number, x: number): number;
+  boxMuller(u: number, v: number): number;
   memory: WebAssembly.Memory;
   STATE: WebAssembly.Global;
   SCRATCH: WebAssembly.Global;

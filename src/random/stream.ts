@@ -1,5 +1,9 @@
-import { cos, ln } from "../numerics/elementary.ts";
+import { ln } from "../numerics/elementary.ts";
+import { allocate } from "../numerics/slab.ts";
+import { wasm } from "../numerics/wasm.ts";
 import { Generator, LARGEST_FILL } from "./generator.ts";
+
+const { boxMuller } = wasm;
 
 const NO_BUFFER = new Float64Array(0);
 const SMALLEST_FILL = 8;
@@ -12,7 +16,7 @@ const SMALLEST_FILL = 8;
  */
 export class Stream {
   private readonly generator: Generator;
-  private buffer = NO_BUFFER;
+  private buffer: Float64Array = NO_BUFFER;
   private next = 0;
   /** The buffer's length for the kind of variate that it holds, and 0 for the other kind. */
   private uniformEnd = 0;
@@ -38,7 +42,7 @@ export class Stream {
 
   /** Standard normal, from two uniforms. */
   normal(): number {
-    return Math.sqrt(-2 * ln(1 - this.uniform())) * cos(2 * Math.PI * this.uniform());
+    return boxMuller(this.uniform(), this.uniform());
   }
 
   /** An index below `count`, each as likely as the others. */
@@ -73,7 +77,7 @@ export class Stream {
   private refill(exponentials: boolean): void {
     const size = this.buffer.length;
     if (this.next < size) this.returnUnused();
-    else if (size < LARGEST_FILL) this.buffer = new Float64Array(Math.max(size * 4, SMALLEST_FILL));
+    else if (size < LARGEST_FILL) this.buffer = allocate(Float64Array, Math.max(size * 4, SMALLEST_FILL));
     this.generator.fill(this.buffer, exponentials);
     this.next = 0;
     this.converted = 0;

@@ -15,6 +15,11 @@ export function ln(x: f64): f64 {
   return Math.log(x);
 }
 
+/** A standard normal from two uniforms, by Box and Muller's method. */
+export function boxMuller(u: f64, v: f64): f64 {
+  return Math.sqrt(-2 * Math.log(1 - u)) * Math.cos(2 * Math.PI * v);
+}
+
 export function log10(x: f64): f64 {
   return Math.log10(x);
 }

@@ -25,6 +25,8 @@ export function declareFacts({ symbols }: ModelSetup): void {
 
 /** Keeps the facts of a run's entities up to date. */
 export class Facts {
+  /** Whether any expression reads a wait. */
+  readonly includeWaits: boolean;
   private readonly entities: Entities;
   private readonly attributes: AttributeTable;
   private readonly created: number;
@@ -32,7 +34,8 @@ export class Facts {
   private readonly totalWait: number;
   private readonly size: number;
   /** The columns that a document can name. The others are some library's own. */
-  private readonly heritable: number[];
+  private heritable: number[] | undefined = undefined;
+  private readonly columns: ReadonlyMap<string, number>;
 
   constructor({ plan, entities }: Kernel) {
     const columnOf = (name: string): number => plan.attributes.get(name) ?? ABSENT;
@@ -42,7 +45,8 @@ export class Facts {
     this.wait = columnOf(WAIT);
     this.totalWait = columnOf(TOTAL_WAIT);
     this.size = columnOf(SIZE);
-    this.heritable = [...plan.attributes].flatMap(([name, column]) => (/^[\w.-]+$/.test(name) ? column : []));
+    this.columns = plan.attributes;
+    this.includeWaits = this.wait !== ABSENT || this.totalWait !== ABSENT;
     if (Math.max(this.created, this.wait, this.totalWait, this.size) === ABSENT) return;
     entities.onCreation((entity) => {
       this.set(entity, this.created, entities.createdAt(entity));
@@ -61,6 +65,7 @@ export class Facts {
   /** Gives a new entity the attributes and the age of the one that it is made from. */
   inherit(entity: Entity, original: Entity, size: number): void {
     const { attributes } = this;
+    this.heritable ??= [...this.columns].flatMap(([name, column]) => (/^[\w.-]+$/.test(name) ? column : []));
     for (const column of this.heritable) attributes.set(entity, column, attributes.get(original, column));
     this.entities.backdate(entity, original);
     this.set(entity, this.size, size);

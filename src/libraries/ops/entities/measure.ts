@@ -42,7 +42,7 @@ export function prepareClasses(classes: Classes | undefined, setup: ComponentSet
 
 /** State that is published once per entity, for all of them and again for each class that the entity is in. */
 export class Measure {
-  private readonly all: StateCell;
+  readonly all: StateCell;
   private readonly classes: readonly { readonly cell: StateCell; readonly condition: Value }[];
 
   constructor(context: ComponentContext, state: string, classes: ClassesPlan) {

@@ -3,7 +3,6 @@ import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import type { RoutePlan } from "../../../kernel/plan.ts";
 import type { Output } from "../../../kernel/ports.ts";
-import { Ring } from "../../../kernel/ring.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 
 /** A component that answers for an entity until it has come to rest somewhere else. */
@@ -14,8 +13,6 @@ export interface Keeper {
   stalled?(departure: Departure): void;
 }
 
-const NO_DEPARTURE = -1;
-
 /** An entity's way out of a keeper, through any steps that take no time, to the next place where it can stay. */
 export class Departure {
   /** Whatever number the keeper knows it by. */
@@ -24,23 +21,21 @@ export class Departure {
   transfer = 0;
   /** The outbox where it is blocked, while it is. */
   blockedIn: Outbox | undefined = undefined;
-  /** Once it is over, the next of those that its origin can use again. */
-  nextSpare = NO_DEPARTURE;
+  /** The next on its way from the same outbox; once it is over, another that its origin can use again. */
+  next: Departure | undefined = undefined;
 
   constructor(
-    readonly id: number,
     readonly origin: Outbox,
+    readonly keeper: Keeper,
   ) {}
 }
 
-/** What a run's outboxes share. They pass departures by number, which costs V8 less than passing objects. */
-class Traffic {
-  readonly departures: Departure[] = [];
-  /** The outboxes of steps, by component. */
-  readonly steps: (Outbox | undefined)[];
+/** The outboxes of a run's steps, by component. */
+class Steps {
+  readonly outboxes: (Outbox | undefined)[];
 
   constructor({ plan }: Kernel) {
-    this.steps = plan.components.map(() => undefined);
+    this.outboxes = plan.components.map(() => undefined);
   }
 }
 
@@ -49,14 +44,16 @@ class Traffic {
  * each entity that the step accepts, so that steps are no hidden buffer between a station and the next.
  */
 export class Outbox {
-  /** The departure, if any, of each transfer that is neither accepted nor blocked. Receivers answer in this order. */
-  private readonly inFlight = new Ring();
-  /** The same for blocked transfers, by their ids. */
-  private stalled: Map<number, number> | undefined = undefined;
+  /** How many transfers are neither accepted nor blocked, and their departures. Receivers answer in this order. */
+  private unanswered = 0;
+  private first: Departure | undefined = undefined;
+  /** Kept only while there are several. */
+  private last: Departure | undefined = undefined;
+  /** The departure, if any, of each blocked transfer. */
+  private stalled: Map<number, Departure | undefined> | undefined = undefined;
   private lastEntity = NO_ENTITY;
   private lastTransfer = 0;
-  private firstSpare = NO_DEPARTURE;
-  private readonly departures: Departure[];
+  private firstSpare: Departure | undefined = undefined;
   private readonly steps: (Outbox | undefined)[];
   private readonly held: StateCell | undefined;
 
@@ -65,54 +62,50 @@ export class Outbox {
     private readonly context: ComponentContext,
     private readonly keeper?: Keeper,
   ) {
-    const { departures, steps } = context.kernel.shared(Traffic);
-    this.departures = departures;
-    this.steps = steps;
+    this.steps = context.kernel.shared(Steps).outboxes;
     this.held = keeper ? undefined : context.state("held");
-    if (!keeper) steps[context.index] = this;
+    if (!keeper) this.steps[context.index] = this;
   }
 
   /** Whether everything sent has been accepted or blocked. */
   get isClear(): boolean {
-    return this.inFlight.isEmpty;
+    return this.unanswered === 0;
   }
 
   send(output: Output, entity: Entity): void {
     this.lastTransfer = output.send(entity);
     this.lastEntity = entity;
-    this.inFlight.push(NO_DEPARTURE);
+    this.unanswered++;
   }
 
   /** Sends an entity for which the keeper answers. */
   escort(output: Output, entity: Entity, token: number): void {
-    const departure = this.firstSpare === NO_DEPARTURE ? this.addDeparture() : this.departures[this.firstSpare];
-    this.firstSpare = departure.nextSpare;
+    const departure = this.firstSpare ?? new Departure(this, this.keeper as Keeper);
+    this.firstSpare = departure.next;
     departure.token = token;
     this.send(output, entity);
     this.follow(departure);
   }
 
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
-    const id = wasBlocked === true ? this.unblock(transfer) : this.inFlight.shift();
-    if (id === NO_DEPARTURE) return;
-    const departure = this.departures[id];
+    const departure = wasBlocked === true ? this.unblock(transfer) : this.answer(transfer);
+    if (departure === undefined) return;
     const step = this.steps[route.to];
     if (step !== undefined) step.follow(departure);
     else {
-      departure.origin.keeper?.left(departure);
+      departure.keeper.left(departure);
       departure.origin.retire(departure);
     }
   }
 
   blocked(transfer: number): void {
-    const id = this.inFlight.shift();
+    const departure = this.answer(transfer);
     this.stalled ??= new Map();
-    this.stalled.set(transfer, id);
+    this.stalled.set(transfer, departure);
     this.held?.publish(this.stalled.size);
-    if (id === NO_DEPARTURE) return;
-    const departure = this.departures[id];
+    if (departure === undefined) return;
     departure.blockedIn = this;
-    departure.origin.keeper?.stalled?.(departure);
+    departure.keeper.stalled?.(departure);
   }
 
   /** Ends one of its departures that is blocked, here or in a step, and takes the entity back. */
@@ -126,26 +119,35 @@ export class Outbox {
   private follow(departure: Departure): void {
     departure.entity = this.lastEntity;
     departure.transfer = this.lastTransfer;
-    this.inFlight.replaceLast(departure.id);
+    departure.next = undefined;
+    if (this.first === undefined) this.first = departure;
+    else this.append(this.first, departure);
   }
 
-  private unblock(transfer: number): number {
-    const stalled = this.stalled as Map<number, number>;
-    const id = stalled.get(transfer) as number;
+  private append(first: Departure, departure: Departure): void {
+    (first.next === undefined ? first : (this.last as Departure)).next = departure;
+    this.last = departure;
+  }
+
+  private answer(transfer: number): Departure | undefined {
+    const { first } = this;
+    this.unanswered--;
+    if (first === undefined || first.transfer !== transfer) return undefined;
+    this.first = first.next;
+    return first;
+  }
+
+  private unblock(transfer: number): Departure | undefined {
+    const stalled = this.stalled as Map<number, Departure | undefined>;
+    const departure = stalled.get(transfer);
     stalled.delete(transfer);
     this.held?.publish(stalled.size);
-    if (id !== NO_DEPARTURE) this.departures[id].blockedIn = undefined;
-    return id;
-  }
-
-  private addDeparture(): Departure {
-    const departure = new Departure(this.departures.length, this);
-    this.departures.push(departure);
+    if (departure !== undefined) departure.blockedIn = undefined;
     return departure;
   }
 
   private retire(departure: Departure): void {
-    departure.nextSpare = this.firstSpare;
-    this.firstSpare = departure.id;
+    departure.next = this.firstSpare;
+    this.firstSpare = departure;
   }
 }

@@ -73,7 +73,7 @@ class Step implements Component {
 
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
     this.outbox.delivered(transfer, wasBlocked, route);
-    if (this.hasRefused) this.inviteNext();
+    if (this.hasRefused === true) this.inviteNext();
   }
 
   blocked(transfer: number): void {

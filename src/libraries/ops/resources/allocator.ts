@@ -51,16 +51,15 @@ export class Allocator {
   }
 
   activate(line: Line): void {
-    if (line.isActive) return;
+    if (line.isActive === true) return;
     line.isActive = true;
     this.active.push(line);
   }
 
   /** Whether units may be handed out now. */
   isReady(): boolean {
-    const { restless } = this;
-    for (let index = 0; index < restless.length; index++) restless[index].refresh();
-    return !this.isUnsettled;
+    if (this.restless.length > 0) this.refreshPools();
+    return this.isUnsettled === false;
   }
 
   /** Starts whoever can start. */
@@ -68,7 +67,7 @@ export class Allocator {
     if (this.active.length === 0 || !this.isReady()) return;
     if (this.lines.length === 1) this.startFrom(this.lines[0]);
     else this.startInTurn();
-    if (this.hasPreemption && this.nextPreemptor()) this.settleLater();
+    if (this.hasPreemption === true && this.nextPreemptor()) this.settleLater();
   }
 
   /** Interrupts, pre-empts and serves, once everything else at this instant has happened. */
@@ -76,6 +75,11 @@ export class Allocator {
     if (this.isUnsettled) return;
     this.isUnsettled = true;
     this.context.kernel.shared(Instant).whenQuiet(this.context.index, () => this.settle());
+  }
+
+  private refreshPools(): void {
+    const { restless } = this;
+    for (let index = 0; index < restless.length; index++) restless[index].refresh();
   }
 
   private settle(): void {
@@ -93,15 +97,16 @@ export class Allocator {
   /** The usual case: with one line there is nothing to compare. */
   private startFrom(line: Line): void {
     const { activity } = this;
-    const caller = activity.component;
-    activity.blame(line.index);
-    for (let claim = line.first; claim !== undefined; claim = line.first) {
+    const { queue } = line;
+    const { callback } = activity;
+    for (let claim = queue.first; claim !== undefined; claim = queue.first) {
+      activity.blame(line.index);
       const choice = line.choose(claim);
       if (choice === UNMET) break;
       line.callUp(claim, choice);
     }
-    activity.blame(caller);
-    line.inviteRefused();
+    activity.callback = callback;
+    if (line.door !== undefined) line.door.inviteRefused();
   }
 
   /** Of the claims at the head of their lines that can start, the one whose turn is earliest does, until none can. */
@@ -133,7 +138,7 @@ export class Allocator {
     let kept = 0;
     for (let index = 0; index < active.length; index++) {
       const line = active[index];
-      line.inviteRefused();
+      line.door?.inviteRefused();
       line.isActive = line.first !== undefined;
       if (line.isActive) active[kept++] = line;
     }

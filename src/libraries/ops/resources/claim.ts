@@ -12,8 +12,6 @@ export const HOLDING = 2;
 /** Back in line, having lost its units. */
 export const INTERRUPTED = 3;
 
-const NOTHING: readonly number[] = [];
-
 /** One entity's request at one line: what it waits for, and then what it holds. A line reuses its claims. */
 export class Claim {
   phase = UNUSED;
@@ -24,12 +22,13 @@ export class Claim {
   rank = 0;
   ticket = 0;
   /** When it entered its present phase. */
-  since = 0;
+  since = Number.NaN;
   /** Its place among those waiting, or among the holders. */
   position = 0;
+  /** Its neighbours in the queue. Once it is over, `next` is another that its line can use again. */
+  previous: Claim | undefined = undefined;
+  next: Claim | undefined = undefined;
   patience: Timer = NO_TIMER;
-  /** Units of each of the line's pools. Claims that want the same share one list. */
-  wanted = NOTHING;
   /** Which of the line's alternative pools it holds. */
   choice = 0;
   /** Which units it holds, of those pools that tell theirs apart because they break down. */
@@ -40,6 +39,8 @@ export class Claim {
   constructor(
     readonly line: Line,
     readonly id: number,
+    /** Units of each of the line's pools. Claims that want the same share one list. */
+    public wanted: readonly number[],
   ) {}
 
   get isEmpty(): boolean {

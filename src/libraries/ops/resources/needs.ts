@@ -73,11 +73,14 @@ export class Needs {
   readonly pools: Pool[] = [];
   /** Every pool before this one is needed. Of the rest, one is. */
   readonly firstAlternative: number;
+  /** Whether anything might interrupt a claim that holds its units. */
+  readonly canBeTakenAway: boolean;
+  /** What the last entity wanted. */
+  latest: readonly number[];
+  /** Of the pools that follow the line's own. */
   private readonly quantities: Value[];
   /** The line's own pool, if it needs no other. That is the usual case, and is kept short. */
   private readonly soleServers: Pool | undefined;
-  /** What the last entity wanted. */
-  private latest: readonly number[];
 
   /** `servers` is the line's own pool, of which each claim needs one unit. */
   constructor(
@@ -85,30 +88,33 @@ export class Needs {
     private readonly plan: NeedsPlan,
     private readonly servers?: Pool,
   ) {
-    const own: ValuePlan[] = servers ? [{ kind: "literal", value: 1 }] : [];
-    this.quantities = [...own, ...plan.demands.map(({ quantity }) => quantity)].map((each) => context.value(each));
-    this.soleServers = plan.demands.length === 0 ? servers : undefined;
-    this.latest = this.quantities.map(() => 1);
-    this.firstAlternative = plan.takesAny ? own.length : this.quantities.length;
+    const { demands, preempt, takesAny } = plan;
+    const own = servers ? 1 : 0;
+    this.quantities = demands.map(({ quantity }) => context.value(quantity));
+    this.soleServers = demands.length === 0 ? servers : undefined;
+    this.latest = servers ? [1, ...demands.map(() => 1)] : demands.map(() => 1);
+    this.firstAlternative = takesAny ? own : own + demands.length;
+    this.canBeTakenAway = demands.length > 0 || preempt !== undefined || servers?.mayInterrupt === true;
   }
 
   /** Call once every component exists. */
   connect(line: Line): void {
     const { pools, servers, context } = this;
     if (servers) pools.push(servers);
-    for (const { resource } of this.plan.demands) pools.push((context.kernel.component(resource) as Resource).pool);
-    for (const [index, pool] of pools.entries()) {
-      const { plan } = this.quantities[index];
-      pool.lines.push(line);
-      pool.hasBulkOrders ||= plan.kind !== "literal" || plan.value !== 1;
+    for (const { resource, quantity } of this.plan.demands) {
+      const { pool } = context.kernel.component(resource) as Resource;
+      pool.hasBulkOrders ||= quantity.kind !== "literal" || quantity.value !== 1;
+      pools.push(pool);
     }
+    for (const pool of pools) pool.lines.push(line);
   }
 
   /** What an entity wants of each pool. */
   measure(entity: Entity): readonly number[] {
     const { quantities } = this;
-    for (let index = this.servers === undefined ? 0 : 1; index < quantities.length; index++) {
-      const wanted = quantities[index].sample(entity);
+    const own = this.servers === undefined ? 0 : 1;
+    for (let index = own; index < this.pools.length; index++) {
+      const wanted = quantities[index - own].sample(entity);
       if (wanted !== this.latest[index] || wanted > this.pools[index].ceiling) this.revise(index, wanted, entity);
     }
     return this.latest;
@@ -143,9 +149,8 @@ export class Needs {
   }
 
   take(claim: Claim): void {
-    const { pools } = this;
     if (this.soleServers !== undefined) this.soleServers.take(claim, 1);
-    else for (let index = 0; index < pools.length; index++) pools[index].take(claim, this.shareOf(claim, index));
+    else this.takeEach(claim);
   }
 
   /** The claim no longer wants what it gives back. */
@@ -156,9 +161,18 @@ export class Needs {
 
   /** The claim still wants what it gives back. */
   giveAll(claim: Claim): void {
-    const { pools } = this;
     if (this.soleServers !== undefined) this.soleServers.give(claim, 1);
-    else for (let index = 0; index < pools.length; index++) pools[index].give(claim, this.shareOf(claim, index));
+    else this.giveEach(claim);
+  }
+
+  private takeEach(claim: Claim): void {
+    const { pools } = this;
+    for (let index = 0; index < pools.length; index++) pools[index].take(claim, this.shareOf(claim, index));
+  }
+
+  private giveEach(claim: Claim): void {
+    const { pools } = this;
+    for (let index = 0; index < pools.length; index++) pools[index].give(claim, this.shareOf(claim, index));
   }
 
   private revise(index: number, wanted: number, entity: Entity): void {

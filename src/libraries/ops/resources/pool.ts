@@ -1,4 +1,5 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { Gauges } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
@@ -39,6 +40,7 @@ export class Pool {
   private shiftChange: Timer = NO_TIMER;
   private readonly breakdowns: Breakdowns | undefined;
   private readonly cells: Record<(typeof poolState)[number]["id"], StateCell>;
+  private readonly gauges: Gauges;
 
   constructor(
     private readonly context: ComponentContext,
@@ -59,31 +61,38 @@ export class Pool {
       staffed: context.state("staffed"),
       utilization: context.state("utilization"),
     };
+    const { busy, idle, down, staffed, utilization } = this.cells;
+    this.gauges = new Gauges([busy, idle, down, staffed, utilization], () => this.publish());
     this.allocator = new Allocator(context);
     this.allocator.addPool(this);
     if (this.size) context.watch(this.size.plan, refresh);
     if (this.isRestless) context.hook({ afterStart: () => this.startLate() });
   }
 
+  /** Whether it ever takes units back from those who are using them. */
+  get mayInterrupt(): boolean {
+    return this.plan.interruptsAtShiftEnd || this.breakdowns !== undefined;
+  }
+
   /** Whether some units in use may have to be taken back. */
   get mayShed(): boolean {
-    return this.free < 0 || this.cells.down.value > 0;
+    return this.free < 0 || (this.breakdowns?.down ?? 0) > 0;
   }
 
   start(): void {
-    if (!this.isRestless) this.resize(this.readCapacity());
+    if (!this.isRestless) this.open();
   }
 
   take(claim: Claim, count: number): void {
     this.busy += count;
-    this.breakdowns?.lend(claim, count);
-    this.publish();
+    if (this.breakdowns !== undefined) this.breakdowns.lend(claim, count);
+    this.recount();
   }
 
   give(claim: Claim, count: number): void {
     this.busy -= count;
-    this.breakdowns?.takeBack(claim, count);
-    this.publish();
+    if (this.breakdowns !== undefined) this.breakdowns.takeBack(claim, count);
+    this.recount();
   }
 
   timerFired(token: number): void {
@@ -107,8 +116,13 @@ export class Pool {
 
   /** Other state can be read by now. The timer is a dispatch at time 0, after which those who watch this pool catch up. */
   private startLate(): void {
-    this.resize(this.readCapacity());
+    this.open();
     this.context.timers.after(0, SHIFT_CHANGE);
+  }
+
+  private open(): void {
+    this.resize(this.readCapacity());
+    this.gauges.start();
   }
 
   private readCapacity(): number {
@@ -131,18 +145,22 @@ export class Pool {
     this.breakdowns?.resize(capacity);
     this.cells.capacity.publish(capacity);
     this.cells.down.publish(this.breakdowns?.down ?? 0);
-    this.publish();
+    this.recount();
   }
 
   private disturb(): void {
-    this.publish();
+    this.recount();
     this.allocator.settleLater();
+  }
+
+  private recount(): void {
+    this.free = this.breakdowns === undefined ? this.capacity - this.busy : this.breakdowns.free;
+    if (this.gauges.areRead === true) this.publish();
   }
 
   private publish(): void {
     const { cells, busy, capacity, breakdowns } = this;
     const staffed = Math.max(busy, capacity);
-    this.free = breakdowns === undefined ? capacity - busy : breakdowns.free;
     cells.busy.publish(busy);
     cells.idle.publish(Math.max(this.free, 0));
     if (breakdowns !== undefined) cells.down.publish(breakdowns.down);

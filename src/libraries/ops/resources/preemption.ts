@@ -5,8 +5,8 @@ import type { Pool } from "./pool.ts";
 /** The claims whose units of a pool can be taken: the lowest priority first, and then the latest to have started. */
 export function victimsOf(pool: Pool, belowPriority = Number.POSITIVE_INFINITY): Claim[] {
   const victims: Claim[] = [];
-  for (const { holders } of pool.lines) {
-    for (const claim of holders) {
+  for (const { claims } of pool.lines) {
+    for (const claim of claims.holders) {
       if (claim.priority < belowPriority && claim.isInterruptible && claim.takenOf(pool) > 0) victims.push(claim);
     }
   }

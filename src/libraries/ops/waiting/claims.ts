@@ -1,7 +1,7 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Value } from "../../../kernel/value.ts";
-import { Claim, UNUSED, WAITING } from "../resources/claim.ts";
+import { Claim, HOLDING, UNUSED, WAITING } from "../resources/claim.ts";
 import type { Line } from "./line.ts";
 import type { LinePlan } from "./line-plan.ts";
 
@@ -9,10 +9,15 @@ import type { LinePlan } from "./line-plan.ts";
 export class Claims {
   /** By id, which is also the token of a claim's timers. */
   readonly all: Claim[] = [];
-  readonly holders: Claim[] = [];
-  private readonly spare: Claim[] = [];
+  /** How many hold units. */
+  holding = 0;
+  /** Those that do, if the line may have to find one to interrupt. */
+  private readonly listedHolders: Claim[] | undefined;
+  private firstSpare: Claim | undefined = undefined;
   private readonly priority: Value | undefined;
   private readonly preempt: Value | undefined;
+  /** Whether one entity's claim may differ from the next one's. */
+  private readonly vary: boolean;
 
   constructor(
     private readonly line: Line,
@@ -21,41 +26,59 @@ export class Claims {
   ) {
     this.priority = priority && context.value(priority);
     this.preempt = needs.preempt && context.value(needs.preempt);
+    this.listedHolders = line.needs.canBeTakenAway ? [] : undefined;
+    this.vary = priority !== undefined || line.needs.canBeTakenAway;
+  }
+
+  get holders(): readonly Claim[] {
+    return this.listedHolders ?? this.all.filter(({ phase }) => phase === HOLDING);
   }
 
   open(entity: Entity): Claim {
-    const { line } = this;
-    const claim = this.spare.pop() ?? this.add();
+    const claim = this.firstSpare ?? this.add();
+    this.firstSpare = claim.next;
     claim.phase = WAITING;
     claim.entity = entity;
     claim.since = this.context.now;
-    claim.ticket = line.allocator.nextTicket();
-    claim.priority = this.priority === undefined ? 0 : this.priority.sample(entity);
-    claim.rank = claim.priority;
-    claim.mayPreempt = this.preempt !== undefined && this.preempt.sample(entity) !== 0;
-    claim.wanted = line.needs.measure(entity);
+    claim.ticket = this.line.allocator.nextTicket();
+    if (this.vary === true) this.particularize(claim);
     return claim;
   }
 
   addHolder(claim: Claim): void {
-    claim.position = this.holders.push(claim) - 1;
+    this.holding++;
+    if (this.listedHolders !== undefined) claim.position = this.listedHolders.push(claim) - 1;
   }
 
   removeHolder(claim: Claim): void {
-    const last = this.holders.pop() as Claim;
-    if (last === claim) return;
-    this.holders[claim.position] = last;
-    last.position = claim.position;
+    this.holding--;
+    if (this.listedHolders !== undefined) unlist(claim, this.listedHolders);
   }
 
   recycle(claim: Claim): void {
     claim.phase = UNUSED;
-    this.spare.push(claim);
+    claim.next = this.firstSpare;
+    this.firstSpare = claim;
+  }
+
+  private particularize(claim: Claim): void {
+    const { entity } = claim;
+    claim.priority = this.priority === undefined ? 0 : this.priority.sample(entity);
+    claim.rank = claim.priority;
+    claim.mayPreempt = this.preempt !== undefined && this.preempt.sample(entity) !== 0;
+    claim.wanted = this.line.needs.measure(entity);
   }
 
   private add(): Claim {
-    const claim = new Claim(this.line, this.all.length);
+    const claim = new Claim(this.line, this.all.length, this.line.needs.latest);
     this.all.push(claim);
     return claim;
   }
+}
+
+function unlist(claim: Claim, holders: Claim[]): void {
+  const last = holders.pop() as Claim;
+  if (last === claim) return;
+  holders[claim.position] = last;
+  last.position = claim.position;
 }

@@ -63,7 +63,7 @@ class Gate extends Line {
   }
 
   override choose(claim: Claim): number {
-    return this.holders.length === 0 && this.until.sample(claim.entity) !== 0 ? NO_CHOICE : UNMET;
+    return this.claims.holding === 0 && this.until.sample(claim.entity) !== 0 ? NO_CHOICE : UNMET;
   }
 
   protected begin(claim: Claim): void {
@@ -73,6 +73,6 @@ class Gate extends Line {
   private reconsider(): void {
     const { first } = this;
     if (first && this.choose(first) !== UNMET) this.allocator.settleLater();
-    else this.inviteRefused();
+    else this.door?.inviteRefused();
   }
 }

@@ -2,20 +2,18 @@ import type { Component } from "../../../kernel/component.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { RoutePlan } from "../../../kernel/plan.ts";
-import type { Input, Output } from "../../../kernel/ports.ts";
-import { Ring } from "../../../kernel/ring.ts";
+import type { Output } from "../../../kernel/ports.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import type { Value } from "../../../kernel/value.ts";
-import { Instant } from "../flow/instant.ts";
 import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
-import { checkedAmount } from "../params.ts";
 import { Allocator } from "../resources/allocator.ts";
 import { type Claim, HOLDING, INTERRUPTED, WAITING } from "../resources/claim.ts";
 import { Needs, UNMET } from "../resources/needs.ts";
 import type { Pool } from "../resources/pool.ts";
 import { canPreempt, makeRoomFor } from "../resources/preemption.ts";
-import { ClaimHeap } from "./claim-heap.ts";
+import { ClaimQueue } from "./claim-queue.ts";
 import { Claims } from "./claims.ts";
+import { Door } from "./door.ts";
 import type { LinePlan } from "./line-plan.ts";
 import { Outcomes } from "./outcomes.ts";
 import { Standstill } from "./standstill.ts";
@@ -29,29 +27,21 @@ export abstract class Line implements Component, Keeper {
   readonly needs: Needs;
   readonly canPreempt: boolean;
   /** Those that have yet to start, and those that were interrupted. */
-  readonly queue = new ClaimHeap();
-  readonly holders: readonly Claim[];
+  readonly queue = new ClaimQueue();
+  readonly claims: Claims;
+  /** Absent if everybody who comes joins. */
+  readonly door: Door | undefined;
   allocator: Allocator;
   /** Whether the allocator has it among those to serve. */
   isActive = false;
-  /** What the last entity to be refused had asked for. */
-  lastRefused: Claim | undefined = undefined;
   /** Those in the queue that have yet to start. */
-  protected waiting = 0;
+  waiting = 0;
   protected readonly out: Output;
   protected readonly outbox: Outbox;
-  protected readonly claims: Claims;
-  private readonly in: Input;
-  private readonly balkedPort: Output | undefined;
-  private readonly abandonedPort: Output;
-  /** Entities that may balk, until it is known whether this instant has room for them. */
-  private readonly doorway = new Ring();
-  private readonly queueCapacity: Value | undefined;
+  private readonly abandonedPort: Output | undefined;
   private readonly patience: Value | undefined;
-  private readonly balking: Value | undefined;
   private readonly outcomes: Outcomes;
   private readonly waitingCell: StateCell;
-  private hasRefused = false;
 
   constructor(
     readonly context: ComponentContext,
@@ -60,32 +50,23 @@ export abstract class Line implements Component, Keeper {
   ) {
     this.index = context.index;
     this.needs = new Needs(context, plan.needs, servers);
-    this.allocator = new Allocator(context);
-    this.in = context.input("in");
+    this.allocator = servers?.allocator ?? new Allocator(context);
     this.out = context.output("out");
-    this.balkedPort = context.outputs("balked").at(0);
-    this.abandonedPort = context.output("abandoned");
+    this.abandonedPort = plan.patience && context.output("abandoned");
     this.outbox = new Outbox(context, this);
-    this.queueCapacity = plan.queueCapacity && context.value(plan.queueCapacity);
     this.canPreempt = plan.needs.preempt !== undefined;
     this.claims = new Claims(this, context, plan);
-    this.holders = this.claims.holders;
     this.patience = plan.patience && context.independentValue(plan.patience, "patience");
-    this.balking = plan.balking && context.independentValue(plan.balking, "balking");
     this.outcomes = new Outcomes(context, plan.classes);
     this.waitingCell = context.state("waiting");
-    if (plan.queueCapacity) context.watch(plan.queueCapacity, () => this.inviteRefused());
+    const balked = context.outputs("balked").at(0);
+    this.door = balked || plan.queueCapacity ? new Door(this, context, plan, balked) : undefined;
     context.kernel.shared(Standstill).add(this);
   }
 
   /** The claim whose turn is next. */
   get first(): Claim | undefined {
     return this.queue.first;
-  }
-
-  get hasRoom(): boolean {
-    if (!this.queueCapacity) return true;
-    return this.waiting < checkedAmount(Math.floor(this.queueCapacity.sample()), "the queue's capacity", 0);
   }
 
   /** Whether those who wait may leave of their own accord. */
@@ -102,15 +83,9 @@ export abstract class Line implements Component, Keeper {
   }
 
   receive(entity: Entity): boolean {
-    // Those that were refused have been invited back, and come first.
-    if (!this.hasRefused && !this.canPreempt && this.in.wouldOvertake(entity)) return false;
+    if (this.door !== undefined) return this.door.receive(entity);
     const claim = this.claims.open(entity);
-    if (this.doorway.isEmpty && this.startAtOnce(claim)) return true;
-    if (this.balkedPort) {
-      this.doorway.push(claim.id);
-      this.context.kernel.shared(Instant).lastOfAll(this.index, () => this.decideAtDoor());
-    } else if (this.hasRoom) this.enqueue(claim);
-    else if (!this.startByForce(claim)) return this.refuse(claim);
+    if (!this.startAtOnce(claim)) this.enqueue(claim);
     return true;
   }
 
@@ -122,8 +97,8 @@ export abstract class Line implements Component, Keeper {
     this.waitingCell.publish(--this.waiting);
     this.recount();
     this.outcomes.abandoned(claim);
-    this.dismiss(claim, this.abandonedPort);
-    this.inviteRefused();
+    this.dismiss(claim, this.abandonedPort as Output);
+    this.door?.inviteRefused();
   }
 
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
@@ -157,7 +132,7 @@ export abstract class Line implements Component, Keeper {
   callUp(claim: Claim, choice: number): void {
     this.queue.remove(claim);
     if (claim.phase === WAITING) this.waitingCell.publish(--this.waiting);
-    if (this.patience) this.context.timers.cancel(claim.patience);
+    if (this.patience !== undefined) this.context.timers.cancel(claim.patience);
     this.grant(claim, choice);
   }
 
@@ -180,10 +155,38 @@ export abstract class Line implements Component, Keeper {
     this.recount();
   }
 
-  inviteRefused(): void {
-    if (!this.hasRefused) return;
-    this.hasRefused = false;
-    this.in.reportReady();
+  /** Starts a new claim if its turn is next and its units are free. */
+  startAtOnce(claim: Claim): boolean {
+    const choice = this.isNext(claim) ? this.choose(claim) : UNMET;
+    if (choice === UNMET) return false;
+    this.grant(claim, choice);
+    return true;
+  }
+
+  /** Starts a new claim if its turn is next and it can pre-empt others. */
+  startByForce(claim: Claim): boolean {
+    if (!claim.mayPreempt || !this.isNext(claim) || !canPreempt(claim)) return false;
+    this.grant(claim, makeRoomFor(claim));
+    this.allocator.serve();
+    return true;
+  }
+
+  enqueue(claim: Claim): void {
+    const { allocator, patience, queue } = this;
+    queue.add(claim);
+    this.waitingCell.publish(++this.waiting);
+    if (patience !== undefined) {
+      claim.patience = this.context.timers.after(Math.max(patience.sample(claim.entity), 0), claim.id);
+    }
+    this.recount();
+    allocator.activate(this);
+    // A new head may pre-empt, and the old one no longer saves up units that others could use.
+    if (claim === queue.first && (queue.size > 1 || claim.mayPreempt)) allocator.serve();
+  }
+
+  balk(claim: Claim, port: Output): void {
+    this.outcomes.balked(claim);
+    this.dismiss(claim, port);
   }
 
   /** The claim has its units, for the first time. */
@@ -198,53 +201,9 @@ export abstract class Line implements Component, Keeper {
   protected recount(): void {}
 
   private isNext(claim: Claim): boolean {
-    return this.allocator.isReady() && this.first?.precedes(claim) !== true;
-  }
-
-  private startAtOnce(claim: Claim): boolean {
-    const choice = this.isNext(claim) ? this.choose(claim) : UNMET;
-    if (choice === UNMET) return false;
-    this.grant(claim, choice);
-    this.recount();
-    return true;
-  }
-
-  private startByForce(claim: Claim): boolean {
-    if (!claim.mayPreempt || !this.isNext(claim) || !canPreempt(claim)) return false;
-    this.grant(claim, makeRoomFor(claim));
-    this.recount();
-    this.allocator.serve();
-    return true;
-  }
-
-  private decideAtDoor(): void {
-    const claim = this.claims.all[this.doorway.shift()];
-    if (this.startAtOnce(claim) || this.startByForce(claim)) return;
-    if (this.hasRoom && !this.balking?.sample(claim.entity)) this.enqueue(claim);
-    else {
-      this.outcomes.balked(claim);
-      this.dismiss(claim, this.balkedPort as Output);
-    }
-  }
-
-  private enqueue(claim: Claim): void {
-    const { allocator, patience } = this;
-    const displaced = this.first;
-    this.queue.add(claim);
-    this.waitingCell.publish(++this.waiting);
-    if (patience) claim.patience = this.context.timers.after(Math.max(patience.sample(claim.entity), 0), claim.id);
-    this.recount();
-    allocator.activate(this);
-    // A new head may pre-empt, and the old one no longer saves up units that others could use.
-    if (claim === this.first && (displaced || claim.mayPreempt)) allocator.serve();
-  }
-
-  private refuse(claim: Claim): false {
-    if (this.lastRefused) this.claims.recycle(this.lastRefused);
-    this.lastRefused = claim;
-    this.hasRefused = true;
-    this.allocator.activate(this);
-    return false;
+    if (!this.allocator.isReady()) return false;
+    const { first } = this.queue;
+    return first === undefined || !first.precedes(claim);
   }
 
   private dismiss(claim: Claim, port: Output): void {
@@ -262,6 +221,7 @@ export abstract class Line implements Component, Keeper {
     this.claims.addHolder(claim);
     if (isFirstTime) this.begin(claim);
     else this.resume(claim);
+    this.recount();
   }
 
   private dispossess(claim: Claim): void {

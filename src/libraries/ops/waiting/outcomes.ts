@@ -1,34 +1,50 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
+import { Gauges } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { Facts } from "../entities/facts.ts";
 import { type ClassesPlan, Measure } from "../entities/measure.ts";
 import type { Claim } from "../resources/claim.ts";
 
+class Outcome {
+  count = 0;
+
+  constructor(readonly cell: StateCell) {}
+}
+
 /** Publishes how each wait at a line ends. */
 export class Outcomes {
   private readonly facts: Facts;
-  private readonly starts: StateCell;
-  private readonly balks: StateCell;
-  private readonly abandonments: StateCell;
+  private readonly starts: Outcome;
+  private readonly balks: Outcome;
+  private readonly abandonments: Outcome;
   private readonly waitTime: Measure;
   private readonly balkedShare: Measure;
   private readonly abandonedShare: Measure;
+  private readonly gauges: Gauges;
+  private latest: Outcome | undefined = undefined;
 
   constructor(
     private readonly context: ComponentContext,
-    classes: ClassesPlan,
+    private readonly classes: ClassesPlan,
   ) {
     this.facts = context.kernel.shared(Facts);
-    this.starts = context.state("started");
-    this.balks = context.state("balked");
-    this.abandonments = context.state("abandoned");
+    this.starts = new Outcome(context.state("started"));
+    this.balks = new Outcome(context.state("balked"));
+    this.abandonments = new Outcome(context.state("abandoned"));
     this.waitTime = new Measure(context, "waitTime", classes);
     this.balkedShare = new Measure(context, "balkedShare", classes);
     this.abandonedShare = new Measure(context, "abandonedShare", classes);
+    this.gauges = new Gauges(
+      [this.starts.cell, this.balks.cell, this.abandonments.cell, this.balkedShare.all, this.abandonedShare.all],
+      () => this.publishAll(),
+    );
   }
 
   start(): void {
-    for (const count of [this.starts, this.balks, this.abandonments]) count.publish(0);
+    // An entity's class cannot be worked out once it has gone.
+    if (this.classes.length > 0) this.publishAll();
+    else this.gauges.start();
   }
 
   started(claim: Claim): void {
@@ -44,10 +60,21 @@ export class Outcomes {
     this.note(claim, this.abandonments);
   }
 
-  private note({ entity, since }: Claim, count: StateCell): void {
-    this.facts.noteWait(entity, this.context.now - since);
-    count.publish(count.value + 1);
-    this.balkedShare.publish(entity, count === this.balks ? 1 : 0);
-    this.abandonedShare.publish(entity, count === this.abandonments ? 1 : 0);
+  private note(claim: Claim, outcome: Outcome): void {
+    if (this.facts.includeWaits === true) this.facts.noteWait(claim.entity, this.context.now - claim.since);
+    outcome.count++;
+    if (outcome !== this.latest) this.latest = outcome;
+    if (this.gauges.areRead === true) this.publish(outcome, claim.entity);
+  }
+
+  private publish(outcome: Outcome, entity: Entity): void {
+    outcome.cell.publish(outcome.count);
+    this.balkedShare.publish(entity, outcome === this.balks ? 1 : 0);
+    this.abandonedShare.publish(entity, outcome === this.abandonments ? 1 : 0);
+  }
+
+  private publishAll(): void {
+    for (const { cell, count } of [this.starts, this.balks, this.abandonments]) cell.publish(count);
+    if (this.latest) this.publish(this.latest, NO_ENTITY);
   }
 }

@@ -55,7 +55,7 @@ export class Standstill {
     const { escrow } = this.kernel;
     for (const { entity, sender, receiver } of escrow.blocked()) {
       const line = this.lines.get(receiver.index);
-      if (line?.hasRoom || line?.losesPatience) continue;
+      if (line && (!line.door || line.door.hasRoom || line.losesPatience)) continue;
       this.waits.set(entity, { at: receiver.index, since: 0 });
       if (this.lines.has(sender.index)) continue;
       if (!this.backlogs.get(sender.index)?.push(entity)) this.backlogs.set(sender.index, [entity]);
@@ -67,7 +67,7 @@ export class Standstill {
 
   private findQueuing(): void {
     for (const { index, queue, losesPatience } of this.lines.values()) {
-      for (const { entity, phase, since } of queue.claims) {
+      for (const { entity, phase, since } of queue) {
         if (phase === INTERRUPTED || !losesPatience) this.waits.set(entity, { at: index, since });
       }
     }
@@ -108,14 +108,14 @@ export class Standstill {
     const isHeldUp = (claim: Claim): boolean => isStuck(claim.entity, claim.since);
     const line = this.lines.get(component);
     if (!line) return this.backlogs.get(component)?.every((entity) => isStuck(entity, 0)) ? knot : undefined;
-    if (line.needs.pools.length === 0) return line.holders.some(isHeldUp) ? knot : undefined;
+    if (line.needs.pools.length === 0) return line.claims.holders.some(isHeldUp) ? knot : undefined;
     const willHave = (pool: Pool, wanted: number): boolean => {
       const held = pool.lines
-        .flatMap(({ holders }) => holders)
+        .flatMap(({ claims }) => claims.holders)
         .filter((claim) => claim.takenOf(pool) > 0 && isHeldUp(claim));
       return held.reduce((units, claim) => units - claim.takenOf(pool), pool.peak) >= wanted;
     };
-    const next = line.first ?? line.lastRefused;
+    const next = line.first ?? line.door?.lastRefused;
     return next && line.needs.choose(next, willHave) === UNMET && knot.awaits.size > 0 ? knot : undefined;
   }
 

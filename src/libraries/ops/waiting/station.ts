@@ -1,5 +1,6 @@
 import { closed, ref, Type } from "../../../document/schema.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
+import { Gauges } from "../../../kernel/gauges.ts";
 import type { Output } from "../../../kernel/ports.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import type { Value } from "../../../kernel/value.ts";
@@ -112,11 +113,13 @@ function hasServers({
 class Station extends Line {
   private readonly interruptedPort: Output | undefined;
   private readonly cells: Record<(typeof stationState)[number]["id"], StateCell>;
+  private readonly gauges: Gauges;
+  private served = 0;
   private readonly spareTasks: Task[] = [];
   /** Holders whose service is over. */
   private finished = 0;
   /** The departures of those among them that have been blocked. */
-  private readonly hindered = new Set<Departure>();
+  private hindered: Set<Departure> | undefined = undefined;
 
   constructor(
     context: ComponentContext,
@@ -135,12 +138,15 @@ class Station extends Line {
       served: context.state("served"),
       interruptions: context.state("interruptions"),
     };
+    this.gauges = new Gauges([this.cells.inService, this.cells.inside, this.cells.served], () => this.publishCounts());
   }
 
   override start(): void {
     super.start();
     this.servers?.start();
-    for (const cell of Object.values(this.cells)) cell.publish(0);
+    const { blocked, interrupted, interruptions } = this.cells;
+    this.gauges.start();
+    for (const cell of [blocked, interrupted, interruptions]) cell.publish(0);
   }
 
   override timerFired(token: number): void {
@@ -151,11 +157,12 @@ class Station extends Line {
 
   override left(departure: Departure): void {
     this.finished--;
-    if (this.hindered.size > 0 && this.hindered.delete(departure)) this.cells.blocked.publish(this.hindered.size);
+    if (this.hindered?.delete(departure) === true) this.cells.blocked.publish(this.hindered.size);
     super.left(departure);
   }
 
   stalled(departure: Departure): void {
+    this.hindered ??= new Set();
     this.cells.blocked.publish(this.hindered.add(departure).size);
     if (!this.servers) return;
     // The server is where the entity stays. An operator that stayed too might be the very one that it waits for.
@@ -181,9 +188,8 @@ class Station extends Line {
   }
 
   protected begin(claim: Claim): void {
-    claim.task = this.spareTasks.pop() ?? new Task(this.context, this.serviceTime, this.continuation);
-    claim.task.begin(claim.entity, claim.id);
-    this.publishService();
+    if (this.needs.canBeTakenAway === true) this.beginTask(claim);
+    else this.context.timers.after(Math.max(this.serviceTime.sample(claim.entity), 0), claim.id);
   }
 
   protected override resume(claim: Claim): void {
@@ -192,16 +198,25 @@ class Station extends Line {
   }
 
   protected override recount(): void {
-    this.cells.inside.publish(this.queue.claims.length + this.holders.length);
+    if (this.gauges.areRead === true) this.publishCounts();
   }
 
-  private publishService(): void {
-    this.cells.inService.publish(this.holders.length - this.finished);
+  private publishCounts(): void {
+    const { cells } = this;
+    const { holding } = this.claims;
+    cells.served.publish(this.served);
+    cells.inService.publish(holding - this.finished);
+    cells.inside.publish(this.queue.size + holding);
   }
 
   private publishInterruption(): void {
-    this.publishService();
-    this.cells.interrupted.publish(this.queue.claims.length - this.waiting);
+    this.recount();
+    this.cells.interrupted.publish(this.queue.size - this.waiting);
+  }
+
+  private beginTask(claim: Claim): void {
+    claim.task = this.spareTasks.pop() ?? new Task(this.context, this.serviceTime, this.continuation);
+    claim.task.begin(claim.entity, claim.id);
   }
 
   private endTask(claim: Claim): void {
@@ -209,14 +224,17 @@ class Station extends Line {
     claim.task = undefined;
   }
 
-  private complete(claim: Claim): void {
-    const { served } = this.cells;
+  private finishTask(claim: Claim): void {
     this.endTask(claim);
-    claim.since = this.context.now;
     if (claim.units !== undefined) for (const unit of claim.units) unit.rest();
+  }
+
+  private complete(claim: Claim): void {
+    if (claim.task !== undefined) this.finishTask(claim);
+    claim.since = this.context.now;
     this.finished++;
-    served.publish(served.value + 1);
-    this.publishService();
+    this.served++;
+    this.recount();
     this.outbox.escort(this.out, claim.entity, claim.id);
   }
 }
