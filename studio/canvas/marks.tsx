@@ -46,7 +46,7 @@ export const ItemMark = memo(
         aria-label={name}
         aria-pressed={mood === "selected"}
       >
-        <title>{name}</title>
+        <title>{id}</title>
         <rect className="ring" {...ring} rx={12} />
         <Drawn svg={picture} />
         {isEditable &&
