@@ -24,5 +24,5 @@ export const defaultLimits: Readonly<Limits> = {
 
 /** The fix for input that is past a limit. */
 export function raise(limit: keyof Limits): string {
-  return `raise the \`${limit}\` limit if that is meant`;
+  return `if that is meant, raise the \`${limit}\` limit with \`--limit ${limit}=N\` or the \`limits\` option`;
 }

@@ -1,3 +1,4 @@
+import { raise } from "../document/limits.ts";
 import { didYouMean } from "../document/suggest.ts";
 import { type BuiltIn, builtIns, constants, power } from "./functions.ts";
 import type { ArithmeticOperator, Comparator, Name, Tree } from "./tree.ts";
@@ -98,6 +99,7 @@ class Parser {
       throw new ExpressionSyntaxError(
         "limit-exceeded",
         `the expression is nested past the limit of ${this.maxNesting}`,
+        raise("nesting"),
       );
     }
     const sign = this.accept("-") ? "negate" : this.accept("!") ? "not" : undefined;

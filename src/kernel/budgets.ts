@@ -38,5 +38,5 @@ export class BudgetExceeded extends Error {
 
 /** The words that name a budget in a message. */
 export function budgetNamed(budgets: Budgets, name: keyof Budgets): string {
-  return `the budget ${name} is ${budgets[name]}`;
+  return `the budget ${name} is ${budgets[name]}; raise it with \`--budget ${name}=N\` or the \`budgets\` option`;
 }

@@ -1,5 +1,4 @@
 import type { Path, Problems } from "../document/problems.ts";
-import { didYouMean } from "../document/suggest.ts";
 import type { Marks, ParameterSpec, StateType } from "../document/types.ts";
 import type { Reference, SlotReference, Tree } from "../expression/tree.ts";
 import { KERNEL } from "../kernel/activity.ts";
@@ -82,7 +81,7 @@ export class Symbols {
     const slot = this.slotsByName.get(name);
     this.parametersRead.add(name);
     if (slot !== undefined) return slot;
-    const fix = didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
+    const fix = this.problems.suggest(name, this.parameters) ?? "declare it under `model.parameters`";
     this.problems.error("unknown-parameter", path, `no parameter \`${name}\``, fix);
     return undefined;
   }
@@ -95,10 +94,11 @@ export class Symbols {
     const variable = name.slice(id.length + 1);
     const ids = this.stateIds.get(id);
     if (!this.stateIds.has(id)) {
-      const fix = this.subtractionHint(name) ?? this.factHint(name, id) ?? didYouMean(id, this.stateIds.keys());
+      const fix =
+        this.subtractionHint(name) ?? this.factHint(name, id) ?? this.problems.suggest(id, this.stateIds.keys());
       this.problems.error("unknown-component", path, `\`${name}\`: no component \`${id}\``, fix);
     } else if (ids) {
-      const fix = this.subtractionHint(name) ?? didYouMean(variable, ids) ?? listOfState(ids);
+      const fix = this.subtractionHint(name) ?? this.problems.suggest(variable, ids) ?? listOfState(ids);
       this.problems.error("unknown-state", path, `\`${name}\`: \`${id}\` has no state \`${variable}\``, fix);
     }
     return undefined;
@@ -149,8 +149,8 @@ export class Symbols {
     const state = this.stateIds.get(name);
     if (state?.length) return `\`${name}\` is a component; name its state, as in \`${name}.${state[0]}\``;
     if (this.entityScope.has(name)) return "it is an entity attribute, and no such entity is in scope here";
-    const suggestion = this.subtractionHint(name, scope) ?? didYouMean(name, scope.keys());
-    return suggestion ?? didYouMean(name, this.parameters) ?? "declare it under `model.parameters`";
+    const suggestion = this.subtractionHint(name, scope) ?? this.problems.suggest(name, scope.keys());
+    return suggestion ?? this.problems.suggest(name, this.parameters) ?? "declare it under `model.parameters`";
   }
 
   private factHint(name: string, id: string): string | undefined {

@@ -1,3 +1,4 @@
+import { raise } from "../document/limits.ts";
 // The samplers that take more than a line. Seeded results depend on the order of every draw and operation here.
 import { exp, ln, pow } from "../numerics/elementary.ts";
 import type { Stream } from "./stream.ts";
@@ -72,5 +73,5 @@ function gaveUp(sampler: string): Error {
 }
 
 function tooManyDraws(what: string, maxDraws: number): Error {
-  return new Error(`${what} needs more than the limit of ${maxDraws} draws a sample`);
+  return new Error(`${what} needs more than the limit of ${maxDraws} draws a sample; ${raise("drawsPerSample")}`);
 }

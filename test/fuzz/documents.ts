@@ -18,7 +18,7 @@ export const xmileExamples = textsIn("examples", ".xmile");
 /** Every document among the examples and in the manual. */
 export const examples = [
   ...textsIn("examples", ".osdl.json"),
-  ...textsIn("docs", ".md").flatMap((page) => page.match(/(?<=```json file=\S+\.osdl\.json\n)[^]*?(?=```)/g) ?? []),
+  ...textsIn("docs", ".md").flatMap((page) => page.match(/(?<=```json file=\S+\.osdl\.json\n).*?(?=```)/gs) ?? []),
 ].map((text) => JSON.parse(text));
 
 const types = typesOf(builtInLibraries);
@@ -35,7 +35,8 @@ export class Editor {
     this.document = document;
     this.chance = chance;
     this.components = components;
-    this.connections = document.model.connections ??= [];
+    document.model.connections ??= [];
+    this.connections = document.model.connections;
     this.parameters = parameters.map(({ name }) => name);
     this.states = components.flatMap((each) => (definitionOf(each).state ?? []).map(({ id }) => `${each.id}.${id}`));
     this.words = partsOf(components)
@@ -51,7 +52,8 @@ export class Editor {
 
   setParam(component = this.chance.of(this.components)) {
     const { params } = definitionOf(component);
-    if (params?.properties) this.setProperty((component.params ??= {}), params, params);
+    component.params ??= {};
+    if (params?.properties) this.setProperty(component.params, params, params);
   }
 
   /** Into a connection, if it has the ports. */
@@ -97,7 +99,8 @@ export class Editor {
   setting() {
     const { model, experiments } = this.document;
     const { timeConfig, experiment } = schemas.model.$defs;
-    if (this.chance.odds(0.4)) this.setProperty((model.time ??= {}), timeConfig, schemas.model);
+    model.time ??= {};
+    if (this.chance.odds(0.4)) this.setProperty(model.time, timeConfig, schemas.model);
     else this.setProperty(experiments[0], experiment, schemas.model);
   }
 
@@ -123,7 +126,9 @@ export class Editor {
       return Array.from({ length }, (_, index) => inner(schema.prefixItems?.[index] ?? schema.items ?? {}));
     }
     if (schema.properties) {
-      const kept = Object.entries(schema.properties).filter(([key]) => schema.required?.includes(key) || chance.odds(0.3));
+      const kept = Object.entries(schema.properties).filter(
+        ([key]) => schema.required?.includes(key) || chance.odds(0.3),
+      );
       return Object.fromEntries(kept.map(([key, part]) => [key, inner(part)]));
     }
     if (schema.type === "object") {

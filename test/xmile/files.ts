@@ -40,7 +40,7 @@ export function simulate(variables, options = {}) {
   const document = documentOf(variables, options);
   if (options.parameters) document.experiments[0].parameters = options.parameters;
   const { status, results, diagnostics } = runOf(JSON.stringify(document)).run();
-  expect({ status, diagnostics }).toEqual({ status: "completed", diagnostics: options.diagnostics ?? [] });
+  expect({ status, diagnostics }).toEqual({ status: "completed", diagnostics: [] });
   return Object.fromEntries(Object.entries(results).map(([key, { timeseries }]) => [key, [...timeseries.values]]));
 }
 

@@ -44,8 +44,7 @@ test("any network of non-negative stocks conserves its material", () => {
       const named = (end, k) => pipes.flatMap((each, index) => (each[end] === k ? `f${index}` : []));
       const stocks = [0, 1, 2, 3].map((k) => stock(`s${k}`, k, flows(named("to", k), named("from", k)) + nonNegative));
       const rates = pipes.map(({ rate }, index) => flow(`f${index}`, rate / 3));
-      // Rounding can leave an emptied stock a hair below 0, and the run reports the clamp.
-      const options = { specs: `method="${method}"`, dt: "<dt>0.4</dt>", diagnostics: expect.any(Array) };
+      const options = { specs: `method="${method}"`, dt: "<dt>0.4</dt>" };
       const { s0, s1, s2, s3 } = simulate([...stocks, ...rates], options);
       for (const [step, level] of s0.entries()) expect(level + s1[step] + s2[step] + s3[step]).toBeCloseTo(6, 9);
     }),

@@ -1,7 +1,7 @@
-import { didYouMean } from "../../document/suggest.ts";
+import { objectsIn } from "../../document/json.ts";
 import type { ValueSpec } from "../../document/types.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
-import type { ComponentSetup, Place } from "../../prepare/setup.ts";
+import type { ComponentSetup, ModelSetup, Place } from "../../prepare/setup.ts";
 import type { Scope } from "../../prepare/symbols.ts";
 
 /** Reports params of which at most one may be given. */
@@ -61,13 +61,28 @@ export function componentNamed(
   place: Place,
   setup: ComponentSetup,
 ): ComponentSetup | undefined {
-  const { components, document } = setup.model;
+  const { components, problems } = setup.model;
   const found = components.get(id);
   if (found?.spec.type === type) return found;
-  const candidates = document.model.components.filter((spec) => spec?.type === type).map((spec) => spec.id);
+  const candidates = setup.model.shared(IdsByType).of(type);
   // It has errors of its own.
-  if (candidates.includes(id)) return undefined;
+  if (candidates.has(id)) return undefined;
   const message = found ? `\`${id}\` has the type \`${found.spec.type}\`, not \`${type}\`` : `no component \`${id}\``;
-  setup.error("unknown-component", place, message, didYouMean(id, candidates) ?? `name an \`${type}\``);
+  setup.error("unknown-component", place, message, problems.suggest(id, candidates) ?? `name an \`${type}\``);
   return undefined;
+}
+
+/** The ids that the document gives to components of each type, sound or not. */
+class IdsByType {
+  private readonly ids = new Map<string, Set<string>>();
+
+  constructor({ document }: ModelSetup) {
+    for (const [, { id, type }] of objectsIn(document.model.components)) {
+      if (typeof id === "string") this.ids.set(type, this.of(type).add(id));
+    }
+  }
+
+  of(type: string): Set<string> {
+    return this.ids.get(type) ?? new Set();
+  }
 }

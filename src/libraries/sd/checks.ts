@@ -18,14 +18,14 @@ export function checkWiring(setup: ComponentSetup, partner: string): void {
     const fix =
       FIXES.get(other?.spec.type ?? "") ??
       "no entity moves through stocks and flows; let one side read the other's state in an expression";
-    problems.error("stock.wiring", path, message, fix);
+    problems.error("stock-wiring", path, message, fix);
   }
 }
 
 export function checkBounds(setup: ComponentSetup, min: ValuePlan | undefined, max: ValuePlan | undefined): void {
   if (min?.kind !== "literal" || max?.kind !== "literal" || min.value <= max.value) return;
   const message = `\`min\` (${min.value}) is above \`max\` (${max.value}), so the level can never change`;
-  setup.warn("stock.bounds", "min", message, "swap them");
+  setup.warn("stock-bounds", "min", message, "swap them");
 }
 
 /** Points out each experiment that does not end on a step. */
@@ -42,11 +42,11 @@ export function checkTimeStep(model: ModelSetup): void {
     const last = grid.at(steps);
     if (steps === Number.MAX_SAFE_INTEGER) {
       const message = `a duration of ${duration} is more than 2^53 steps of ${dt}`;
-      problems.error("duration.steps", path, message, "raise `model.time.integration.dt`");
+      problems.error("too-many-steps", path, message, "raise `model.time.integration.dt`");
     } else if (last !== duration) {
       const message = `${duration} is not a whole number of steps of ${dt}, so stocks stay as they are from ${last} on`;
       const fix = `use a duration of ${grid.at(steps + 1)}, or a \`model.time.integration.dt\` that divides ${duration}`;
-      problems.warn("duration.partial-step", path, message, fix);
+      problems.warn("partial-step", path, message, fix);
     }
   });
 }

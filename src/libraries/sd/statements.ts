@@ -11,6 +11,9 @@ const MIN = 3;
 const MAX = 4;
 export const WORK_COLUMNS = 5;
 
+/** A clamp this small, as a share of the level and of what flows in a step, is only rounding. */
+const ROUNDING = 1e-12;
+
 /** More flows than this are summed in a loop. */
 const LONGEST_PLAIN_SUM = 32;
 
@@ -103,13 +106,18 @@ export class Statements {
     };
     const floor = stock.nonNegative ? "if (u0 < 0) u0 = 0;" : "";
     const limits = limit(stock.min, MIN, "<") + limit(stock.max, MAX, ">") + floor;
-    // Both sums are always written: V8 throws optimised code away when it first reaches a branch.
-    const account =
-      keepsAccount && stock.exchangesMaterial
-        ? `${this.work(stock, ADDED)} += Math.max(u0 - t0, 0); ${this.work(stock, REMOVED)} += Math.max(t0 - u0, 0);`
-        : "";
+    const account = keepsAccount && stock.exchangesMaterial ? this.account(stock) : "";
     const level = this.at(stock.slot);
     return `u0 = t0 = ${level}; ${limits} if (u0 !== t0) { ${level} = u0 + 0; ${account} }`;
+  }
+
+  /** Records the move of a level from `t0` to `u0`, unless rounding can explain it. */
+  private account(stock: Stock): string {
+    const rates = `Math.abs(${this.sum(stock.inflows)}) + Math.abs(${this.sum(stock.outflows)})`;
+    const noise = `${ROUNDING} * (Math.abs(u0) + ${this.system.dt} * (${rates}))`;
+    // Both sums are always written: V8 throws optimised code away when it first reaches a branch.
+    const sums = `${this.work(stock, ADDED)} += Math.max(t0, 0); ${this.work(stock, REMOVED)} += Math.max(-t0, 0);`;
+    return `t0 = (u0 - t0) * !(Math.abs(u0 - t0) <= ${noise}); ${sums}`;
   }
 
   private operand(value: number): string {

@@ -22,6 +22,9 @@ export function readSettings(root: Tag, model: Tag, findings: Findings): Setting
   const stop = stopTag.number();
   if (stop <= start) throw new Refusal("structure", stopTag.at, `the run stops at ${stop}, but starts at ${start}`);
   const dt = readStep(specs.first("dt")) ?? 1;
+  if ((stop - start) / dt >= Number.MAX_SAFE_INTEGER) {
+    throw new Refusal("too-large", specs.at, `the run takes more than 2^53 steps of ${dt}`, "raise <dt>");
+  }
   const saved = specs.attribute("isee:save_interval");
   const saveInterval = saved ? specs.number(saved) : (readStep(specs.first("save_step")) ?? dt);
   const makers = [...root.within("header", "product"), ...root.within("header", "vendor")];

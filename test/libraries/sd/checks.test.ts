@@ -16,7 +16,7 @@ describe("wiring", () => {
     ["f > done", "no entity moves"],
   ])("refuses %s, once", (chain, fix) => {
     expect(errorsOf(system(parts, [chain]))).toMatchObject([
-      { code: "stock.wiring", pointer: "/model/connections/0", fix: expect.stringContaining(fix) },
+      { code: "stock-wiring", pointer: "/model/connections/0", fix: expect.stringContaining(fix) },
     ]);
   });
 
@@ -87,18 +87,17 @@ describe("a cycle", () => {
 
 describe("validation", () => {
   it("points out a last partial step", () => {
-    const partial = (dt, duration) =>
-      warningsOf(system({ tank: stock(0) }, [], { dt, duration }), "duration.partial-step");
+    const partial = (dt, duration) => warningsOf(system({ tank: stock(0) }, [], { dt, duration }), "partial-step");
     expect(partial(0.3, 1)).toMatchObject([{ severity: "warning", message: expect.stringContaining("from 0.9 on") }]);
     expect([...partial(0.1, 0.3), ...partial(1 / 24, 7)]).toEqual([]);
   });
 
   it("refuses more steps than can be counted", () => {
-    expect(errorsOf(system({ tank: stock(0) }, [], { dt: 1e-300 }))).toMatchObject([{ code: "duration.steps" }]);
+    expect(errorsOf(system({ tank: stock(0) }, [], { dt: 1e-300 }))).toMatchObject([{ code: "too-many-steps" }]);
   });
 
   it("points out bounds the wrong way round", () => {
-    expect(warningsOf(system({ tank: stock(0, { min: 2, max: 1 }) }), "stock.bounds")).toHaveLength(1);
+    expect(warningsOf(system({ tank: stock(0, { min: 2, max: 1 }) }), "stock-bounds")).toHaveLength(1);
   });
 
   it("refuses a dt of 0 with one message", () => {

@@ -1,6 +1,5 @@
 import { checkUnique } from "../../../document/checks/unique.ts";
 import type { Path } from "../../../document/problems.ts";
-import { didYouMean } from "../../../document/suggest.ts";
 import type { Action, Statechart, Trigger } from "../../../document/types.ts";
 import { immutableCopy } from "../../../kernel/signals.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
@@ -53,7 +52,7 @@ export class ChartResolver {
   private state(id: string, place: Path): number {
     const index = this.indexes.get(id);
     if (index !== undefined) return index;
-    const fix = didYouMean(id, this.indexes.keys()) ?? "declare it under `states`";
+    const fix = this.setup.model.problems.suggest(id, this.indexes.keys()) ?? "declare it under `states`";
     this.setup.error("unknown-state", place, `the statechart has no state \`${id}\``, fix);
     return UNKNOWN;
   }
@@ -107,7 +106,7 @@ export class ChartResolver {
     if (column === UNKNOWN) {
       const fix = setup.model.symbols.slotsByName.has(target)
         ? "agents cannot change a parameter; keep a shared value in an `ops.variable`"
-        : (didYouMean(target, scope.keys()) ?? "declare it under `agent.attributes`");
+        : (setup.model.problems.suggest(target, scope.keys()) ?? "declare it under `agent.attributes`");
       setup.error("unknown-attribute", [...place, "target"], `the agent has no attribute \`${target}\``, fix);
     }
     return { type: "setAttribute", column, value: setup.value(value, [...place, "value"], scope) };

@@ -1,5 +1,4 @@
 import type { Path } from "../../../document/problems.ts";
-import { didYouMean } from "../../../document/suggest.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
 import { CHART } from "./chart.ts";
 import type { ActionPlan, ChartPlan, PopulationPlan } from "./plan.ts";
@@ -31,7 +30,7 @@ export function reviewChart({ chart, network }: PopulationPlan, setup: Component
         "idle-trigger",
         [...place, "topic"],
         message,
-        didYouMean(trigger.topic, topics) ?? "add a `send` action",
+        setup.model.problems.suggest(trigger.topic, topics) ?? "add a `send` action",
       );
     } else if (trigger.type === "arrive" && !canReturn) {
       const fix = departs ? `add a connection to \`${setup.id}.in\`` : "add a `depart` action";
