@@ -1,9 +1,7 @@
-import type { Statechart } from "../../document/types.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
 import { defineComponent } from "../../prepare/library.ts";
-import { departs } from "./actions.ts";
 import type { Agents } from "./agents.ts";
 import { params } from "./params.ts";
 import { populate } from "./populate.ts";
@@ -63,21 +61,13 @@ export const population = defineComponent(
         id,
         type: "integer",
       })),
-    attributes: ({ agent }) => (canDepart(agent.behavior) ? (agent.attributes ?? []).map(({ name }) => name) : []),
+    attributes: ({ agent }) => (agent.attributes ?? []).map(({ name }) => name),
     prepare(spec, setup) {
       const plan = planPopulation(spec, setup);
       return (context) => new Population(context, plan);
     },
   },
 );
-
-function canDepart({ states, transitions = [] }: Statechart): boolean {
-  const lists = [
-    ...states.flatMap(({ onEnter, onExit }) => [onEnter, onExit]),
-    ...transitions.map(({ actions }) => actions),
-  ];
-  return lists.some((actions = []) => departs(actions));
-}
 
 class Population implements Component {
   /** Made at the start, since the size may read the state of earlier components. */

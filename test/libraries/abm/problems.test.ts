@@ -58,7 +58,13 @@ describe("at load", () => {
       plain(1, { attributes: { early: { expr: "late" }, late: 1 } }),
     ],
     ["unknown-state", `${FIRST}/trigger/rate/expr`, "`inState.ill`?", triggered(rate("people.inState.il"))],
-    ["negative-rate", `${FIRST}/trigger/rate`, "0 or more", triggered(rate(-1))],
+    [
+      "reserved-event",
+      `${FIRST}/actions/0/event`,
+      "of your own",
+      acting({ type: "emit", event: "sim.completed", payload: { reason: "endTime" } }),
+    ],
+    ["reserved-event", `${FIRST}/actions/0/event`, "of your own", acting({ type: "emit", event: "entity.moved" })],
     ["unknown-port", `${FIRST}/trigger/port`, "`in`", triggered({ ...arrive, port: "out" })],
     ["unknown-port", `${FIRST}/actions/0/port`, "`out`", acting({ ...depart, port: "exit" })],
     ["unconnected-port", "", "connection", acting(depart)],
@@ -97,4 +103,30 @@ describe("at load", () => {
 test("a size from a parameter is held to the limit when the run starts", () => {
   const { status, diagnostics } = runOf(documentOf({ people: plain({ param: "beta" }) }, [], {}, model)).run();
   expect([status, diagnostics[0].message]).toEqual(["failed", expect.stringContaining("raise the `agents` limit")]);
+});
+
+describe("what is left to the run", () => {
+  test("a negative constant rate is pointed out, and fails it", () => {
+    const people = triggered(rate(-1));
+    expect(problemsOf({ people })).toEqual([["warning", "negative-rate", `${FIRST}/trigger/rate`, "give 0 or more"]]);
+    expect(runOf(documentOf({ people })).run()).toMatchObject({ status: "failed", finalTime: 0 });
+  });
+
+  test("an entity that lacks an attribute of the agents fails it, even if no agent ever departs", () => {
+    const components = {
+      people: plain(1, { attributes: { age: 1 } }),
+      door: ["des.source", { interarrival: 2 }],
+      walk: ["des.delay", { duration: { expr: "age" } }],
+      exit: ["des.sink"],
+    };
+    expect(runOf(documentOf(components, ["door > walk > exit"])).run()).toMatchObject({
+      status: "failed",
+      finalTime: 2,
+    });
+  });
+
+  test("an event of the standard may be emitted with the standard's payload", () => {
+    const people = acting({ type: "emit", event: "metric.updated", payload: { name: "age", value: 1 } });
+    expect(problemsOf({ people })).toEqual([]);
+  });
 });

@@ -1,5 +1,7 @@
 import { checkUnique } from "../../../document/checks/unique.ts";
+import { violationsOf } from "../../../document/json-schema/validator.ts";
 import type { Path } from "../../../document/problems.ts";
+import { eventSchema, payloads } from "../../../document/schemas/events.ts";
 import type { Action, Statechart, Trigger } from "../../../document/types.ts";
 import { immutableCopy } from "../../../kernel/signals.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
@@ -65,7 +67,8 @@ export class ChartResolver {
       case "rate": {
         const rate = setup.number(trigger.rate, [...place, "rate"], scope);
         if (rate.kind === "literal" && Number(rate.value) < 0) {
-          setup.error("negative-rate", [...place, "rate"], `the rate is ${rate.value}`, "give 0 or more");
+          const message = `the rate is ${rate.value}, which fails the run once an agent is in this state`;
+          setup.warn("negative-rate", [...place, "rate"], message, "give 0 or more");
         }
         return planRate(rate, setup.model.symbols.slots);
       }
@@ -91,6 +94,7 @@ export class ChartResolver {
       case "send":
         return { type: "send", topic: action.topic, to: action.to ?? "connected", payload };
       case "emit":
+        this.checkEvent(action, place);
         return { type: "emit", event: action.event, payload };
       case "log":
         return { type: "log", message: action.message };
@@ -127,6 +131,21 @@ export class ChartResolver {
     }
     const isNumeric = slot !== UNKNOWN && symbols.slots[slot].type !== "string";
     return { type: "setState", slot, value: setup[isNumeric ? "number" : "value"](value, [...place, "value"], scope) };
+  }
+
+  /** Whoever reads the stream relies on the standard's events having the standard's meaning and shape. */
+  private checkEvent({ event, payload }: Action & { type: "emit" }, place: Path): void {
+    if (!Object.hasOwn(payloads, event)) return;
+    const isLifecycle = event.startsWith("sim.");
+    const sample = { v: "0.1", seq: 1, time: 0, type: event, source: "kernel", payload: payload ?? {} };
+    if (!isLifecycle && violationsOf(eventSchema, sample).length === 0) return;
+    const message = `\`${event}\` is an event of the standard, ${isLifecycle ? "which only the kernel emits" : "with a payload of another shape"}`;
+    this.setup.error(
+      "reserved-event",
+      [...place, "event"],
+      message,
+      "choose a name of your own, such as `patient.recovered`",
+    );
   }
 
   private checkPort(port: string, direction: "in" | "out", place: Path): void {
