@@ -61,8 +61,10 @@ export function Unready(): ReactNode {
 }
 
 function UnderWay({ progress }: { progress?: Progress }): ReactNode {
-  const { share, finished = 0, planned, secondsLeft } = progress ?? {};
+  const { share, finished = 0, planned, seconds = 0, secondsLeft } = progress ?? {};
+  // The first moments go on starting the workers, and say little of the pace.
   const left =
+    seconds > 2 &&
     secondsLeft &&
     (secondsLeft < 100 ? countOf(Math.ceil(secondsLeft), "second") : countOf(Math.round(secondsLeft / 60), "minute"));
   return (

@@ -26,7 +26,7 @@ export function numericAxis(values: readonly number[], { rounded = false, ticks 
   let most = finite.reduce((a, b) => Math.max(a, b), least);
   if (most - least <= Math.abs(most) * 1e-9 + 1e-300) {
     const reach = Math.abs(most) > 1e-290 ? Math.abs(most) / 10 : 1;
-    [least, most] = [least - reach, most + reach];
+    [least, most] = [least === 0 ? 0 : least - reach, most + reach];
   }
   const rough = (most - least) / ticks;
   const steps = [1, 2, 5, 10].map((digit) => Number(`${digit}e${exponentOf(rough)}`));
