@@ -7,19 +7,27 @@ const DEEPEST_RECURSION = 64;
 /** Unwinds JavaScript's stack. The equations under way stay on ours. */
 const TOO_DEEP = Symbol("too deep");
 
-/** A `Value`, or what stands in for one. */
-export type EquationValue = Pick<Value, "plan" | "sample">;
+export interface EquationSource {
+  /** A `Value`, or what stands in for one. */
+  readonly value: Pick<Value, "plan" | "sample">;
+  /** Whether it reads no other equation. */
+  readonly standsAlone: boolean;
+}
 
 class Equation {
+  readonly value: EquationSource["value"];
+  readonly standsAlone: boolean;
   readonly isRandom: boolean;
   /** The result, and the outermost reading for which it holds. */
-  result = 0;
+  result = Number.NaN;
   reading = 0;
   /** While it is under way: where its answers begin, and how many draws came before it. */
   firstAnswer = 0;
   drawsBefore = 0;
 
-  constructor(readonly value: EquationValue) {
+  constructor({ value, standsAlone }: EquationSource) {
+    this.value = value;
+    this.standsAlone = standsAlone;
     this.isRandom = isRandom(value.plan);
   }
 }
@@ -29,7 +37,8 @@ class Equation {
  * however often it is named, and a chain of equations may be of any length.
  */
 export class ComputedState {
-  private readonly equations = new Map<number, Equation>();
+  /** By slot, each made when it is first read. */
+  private equations: (Equation | undefined)[] = [];
   private readonly underWay: Equation[] = [];
   /** What each equation under way has read so far. One that was unwound starts again, and gets the same answers. */
   private readonly answers: number[] = [];
@@ -42,20 +51,16 @@ export class ComputedState {
 
   constructor(
     private readonly values: Float64Array,
-    private readonly equationOf: (slot: number) => EquationValue,
+    private readonly equationOf: (slot: number) => EquationSource,
     private readonly maxDraws: number,
   ) {}
 
   /** Evaluates a computed slot afresh, and publishes nothing. */
   read(slot: number): number {
-    if (this.isFrozen) return this.values[slot];
-    if (this.recursion === 0) return this.readOutermost(this.find(slot));
-    if (this.nextAnswer < this.answerCount) return this.answers[this.nextAnswer++];
+    if (this.isFrozen === true) return this.values[slot];
+    if (this.recursion > 0) return this.readNested(slot);
     const equation = this.find(slot);
-    if (equation.reading === this.reading) return this.answer(equation.result);
-    this.begin(equation);
-    if (this.recursion === DEEPEST_RECURSION) throw TOO_DEEP;
-    return this.evaluate(equation);
+    return equation.standsAlone === true ? equation.value.sample() : this.readOutermost(equation);
   }
 
   /** Samples a value with computed state taken as it stands in the table, for code that has just evaluated it. */
@@ -87,6 +92,20 @@ export class ComputedState {
     return equation.result;
   }
 
+  private readNested(slot: number): number {
+    if (this.nextAnswer < this.answerCount) return this.answers[this.nextAnswer++];
+    const equation = this.find(slot);
+    if (equation.reading === this.reading) return this.answer(equation.result);
+    if (equation.standsAlone === true && equation.isRandom === false) {
+      equation.result = equation.value.sample();
+      equation.reading = this.reading;
+      return this.answer(equation.result);
+    }
+    this.begin(equation);
+    if (this.recursion === DEEPEST_RECURSION) throw TOO_DEEP;
+    return this.evaluate(equation);
+  }
+
   private begin(equation: Equation): void {
     equation.firstAnswer = this.answerCount;
     equation.drawsBefore = this.draws;
@@ -115,11 +134,13 @@ export class ComputedState {
   }
 
   private find(slot: number): Equation {
-    let equation = this.equations.get(slot);
-    if (!equation) {
-      equation = new Equation(this.equationOf(slot));
-      this.equations.set(slot, equation);
-    }
+    return this.equations[slot] ?? this.add(slot);
+  }
+
+  private add(slot: number): Equation {
+    if (this.equations.length === 0) this.equations = Array.from(this.values, () => undefined);
+    const equation = new Equation(this.equationOf(slot));
+    this.equations[slot] = equation;
     return equation;
   }
 }

@@ -9,7 +9,7 @@ import { Boundaries } from "./boundaries.ts";
 import type { Budgets } from "./budgets.ts";
 import { Calendar } from "./calendar.ts";
 import type { CompletionReason, Component, Hooks } from "./component.ts";
-import { ComputedState, type EquationValue } from "./computed.ts";
+import { ComputedState, type EquationSource } from "./computed.ts";
 import { ComponentContext } from "./context.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { Entities } from "./entities.ts";
@@ -20,7 +20,7 @@ import type { ModelPlan } from "./plan.ts";
 import { StateTable } from "./state.ts";
 import { Timers } from "./timers.ts";
 import { Value } from "./value.ts";
-import type { ValuePlan } from "./value-plan.ts";
+import { inputsOf, type ValuePlan } from "./value-plan.ts";
 import { Watches } from "./watches.ts";
 
 /** Extra work is counted once there is this much, since that interrupts the loop. */
@@ -191,12 +191,14 @@ export class Kernel {
     this.activity.enter(KERNEL, FINISH);
   }
 
-  private equationOf(slot: number): EquationValue {
+  private equationOf(slot: number): EquationSource {
     const { owner } = this.plan.slots[slot];
     const plan = this.plan.equations.get(slot) as ValuePlan;
     const value = this.contexts[owner].value(plan);
     const conclude = plan.kind === "expression" && plan.conclude;
-    return conclude ? { plan, sample: () => conclude(this.component(owner), value.sample(), this.now) } : value;
+    if (!conclude) return { value, standsAlone: !inputsOf(plan).slots.some((input) => this.plan.equations.has(input)) };
+    const sample = (): number => conclude(this.component(owner), value.sample(), this.now);
+    return { value: { plan, sample }, standsAlone: false };
   }
 
   private runErrand(token: number): void {

@@ -27,6 +27,8 @@ export class Experiment {
   readonly replications: number;
   readonly scenarioCount: number;
   private allScenarios: readonly Scenario[] | undefined;
+  /** Replications of one scenario mostly come together. */
+  private latestScenario: Scenario | undefined;
 
   /** @internal Use `Model.experiment`. */
   constructor(
@@ -52,7 +54,9 @@ export class Experiment {
     if (!Number.isInteger(index) || index < 0 || index >= this.scenarioCount) {
       throw new RangeError(`no scenario ${index}: those of ${this.name} are numbered 0 to ${this.scenarioCount - 1}`);
     }
-    return scenarioOf(this.model.document.model, this.spec, index);
+    if (this.latestScenario?.index !== index)
+      this.latestScenario = scenarioOf(this.model.document.model, this.spec, index);
+    return this.latestScenario;
   }
 
   /** The seed of one run. Scenarios count from 0 and replications from 1. */

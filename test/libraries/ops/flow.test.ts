@@ -85,6 +85,18 @@ describe("a branch", () => {
     expect([read("a.count"), read("b.count")]).toEqual([1, 2]);
   });
 
+  it("needs no condition for its last connection", () => {
+    const components = (...conditions) => ({
+      jobs: at([0, 1, 2]),
+      way: ["ops.branch", { conditions }],
+      a: sink,
+      b: sink,
+    });
+    const chains = ["jobs > way > a", "way > b"];
+    expect(play(components("time() == 1"), chains).times("b")).toEqual([0, 2]);
+    expect(codesOf(components("true", "true", "true"), chains)).toEqual(["route-count"]);
+  });
+
   it("spreads entities that come together over the shortest queues", () => {
     const { times } = play(
       {

@@ -56,6 +56,18 @@ describe("queueing theory", () => {
     expectMeans({ machines }, [], { "machines.down": 0.5 });
   });
 
+  it("gives the machines out of action when two repairers look after six", () => {
+    const weights = [1];
+    for (let down = 0; down < 6; down++) weights.push((weights[down] * (6 - down) * 0.3) / Math.min(down + 1, 2));
+    const mean = weights.reduce((sum, weight, down) => sum + weight * down, 0) / weights.reduce((a, b) => a + b);
+    const components = {
+      machines: ["ops.source", { times: [0], batchSize: 6 }],
+      running: ["ops.delay", { duration: exponential(1 / 10) }],
+      repair: station(exponential(1 / 3), { servers: 2 }),
+    };
+    expectMeans(components, ["machines > running > repair > running"], { "repair.inside": mean });
+  });
+
   it("gives the Pollaczek-Khinchine wait for a server that fails while it works", () => {
     // A unit of work meets a Poisson number of repairs, with mean 1/4, each of length 2.
     const [mean, square] = [1.5, 1.5 ** 2 + 1];

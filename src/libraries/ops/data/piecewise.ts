@@ -31,6 +31,7 @@ export class Piecewise {
   /** The recurrences of each point, made when first needed. */
   private readonly recurrences: (TimeGrid | undefined)[] = [];
   /** The stretch between two points that held the latest x, as it will most likely hold the next. */
+  private point = 0;
   private left = Number.NaN;
   private right = Number.NaN;
   private low = Number.NaN;
@@ -70,8 +71,16 @@ export class Piecewise {
   }
 
   private moveTo(x: number): void {
-    if (x >= this.left && x < this.right) return;
-    const point = this.lastPointBy(x);
+    if (!(x >= this.left && x < this.right)) this.enter(this.isInNextStretch(x) ? this.point + 1 : this.lastPointBy(x));
+  }
+
+  private isInNextStretch(x: number): boolean {
+    const end = this.point + 2;
+    return x >= this.right && (this.period !== undefined || end < this.xs.length) && x < this.xOf(end);
+  }
+
+  private enter(point: number): void {
+    this.point = point;
     const ends = this.period === undefined;
     const isBefore = ends && point < 0;
     this.left = isBefore ? Number.NEGATIVE_INFINITY : this.xOf(point);

@@ -30,7 +30,7 @@ export class Publisher {
   private readonly readers = new Map<number, number[]>();
   private readonly due: Input[] = [];
   private readonly publishDue = (): void => {
-    for (let input = this.due.pop(); input; input = this.due.pop()) {
+    for (let input = this.due.pop(); input !== undefined; input = this.due.pop()) {
       input.isDue = false;
       input.dependents ??= this.dependentsOf(input.slot);
       for (const cell of input.dependents) this.publish(cell);

@@ -57,25 +57,30 @@ export class TablePlan {
 
   /** The table for these values of `variables`. It is the same object for as long as they stay the same. */
   with(values: readonly number[]): Piecewise {
-    const { numbers, variablePlaces, count } = this;
+    const { numbers, variablePlaces } = this;
     for (let index = 0; index < values.length; index++) {
       if (numbers[variablePlaces[index]] === values[index]) continue;
       numbers[variablePlaces[index]] = values[index];
       this.latest = undefined;
     }
-    this.latest ??= new Piecewise(
-      numbers.slice(0, count),
-      numbers.slice(count, 2 * count),
-      this.shape,
-      numbers.at(2 * count),
-    );
-    return this.latest;
+    return this.current;
+  }
+
+  /** The table for the latest values of `variables`, if it has any. */
+  get current(): Piecewise {
+    return this.latest ?? this.build();
   }
 
   /** Gives the table as it stands in a run. `changed` is called whenever one of its numbers may have changed. */
   bind(context: ComponentContext, changed?: () => void): () => Piecewise {
     const values = this.variables.map((plan) => context.value(plan));
     if (changed) for (const plan of this.variables) context.watch(plan, changed);
-    return () => this.with(values.map((value) => value.sample()));
+    return values.length === 0 ? () => this.current : () => this.with(values.map((value) => value.sample()));
+  }
+
+  private build(): Piecewise {
+    const { numbers, count, shape } = this;
+    this.latest = new Piecewise(numbers.slice(0, count), numbers.slice(count, 2 * count), shape, numbers.at(2 * count));
+    return this.latest;
   }
 }

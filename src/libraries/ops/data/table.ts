@@ -59,8 +59,10 @@ export const table = defineComponent(
       }
       const x = params.input ?? { expr: "time()" };
       const input = setup.number(x, "input");
-      const apply = (at: number, ...values: number[]): number => plan.with(values).at(at);
-
+      const apply =
+        plan.variables.length === 0
+          ? (at: number): number => plan.current.at(at)
+          : (at: number, ...values: number[]): number => plan.with(values).at(at);
       const expression = callOf({ name: "the table", apply }, [input, ...plan.variables], sourceOf(x), setup);
       const isOfTime = input.kind === "expression" && input.expression.tree.kind === "time";
       if (!isOfTime || interpolation === "linear") return computeValue(setup, { kind: "expression", expression });
@@ -78,7 +80,6 @@ class Timetable implements Component {
 
   constructor(
     private readonly context: ComponentContext,
-
     plan: TablePlan,
   ) {
     const cell = context.state("value");

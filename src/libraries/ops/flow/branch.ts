@@ -22,7 +22,8 @@ export const branch = defineComponent(
       conditions: Type.Optional(
         Type.Array(ref("expressionString"), {
           minItems: 1,
-          description: "A condition for each connection. The first that holds is taken, and failing that the last.",
+          description:
+            "A condition for each connection; the last needs none. The first that holds is taken, and failing that the last.",
         }),
       ),
       policy: Type.Optional(
@@ -48,9 +49,12 @@ export const branch = defineComponent(
       // Weights are a way of choosing at random, so that policy may be spelled out beside them.
       const given = params.policy === "random" ? { ...params, policy: undefined } : params;
       refuseTogether(given, WAYS_TO_CHOOSE, setup);
+      const { conditions } = params;
+      if (!conditions) return prepareStep(setup, preparePolicy(params, setup));
+      const otherwise = conditions.length === setup.outgoing("out").length - 1 ? ["true"] : [];
       return prepareStep(
         setup,
-        preparePolicy(params.conditions ? { ...params, policy: "conditional" } : params, setup),
+        preparePolicy({ policy: "conditional", conditions: [...conditions, ...otherwise] }, setup),
       );
     },
   },
