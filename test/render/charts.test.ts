@@ -22,7 +22,7 @@ function sweepOf(...sizes) {
 test.each([
   [[0.02, 0.58], "0 0.1 0.2 0.3 0.4 0.5 0.6"],
   [[-1200, 3100], "-2,000 -1,000 0 1,000 2,000 3,000 4,000"],
-  [[0, 0], "-1 -0.5 0 0.5 1"],
+  [[0, 0], "0 0.2 0.4 0.6 0.8 1"],
 ])("the axis over %j reads %s", (values, labels) => {
   expect(
     numericAxis(values, { rounded: true })
