@@ -101,7 +101,7 @@ describe("the sketch", () => {
 
 test("a quantile that falls on the edge between two values is decided by summing in ascending order", () => {
   for (const count of [40, 100, 1000]) {
-    const falling = Array.from({ length: count }, (_, step): Weighted => [count - step, (step + 1) / 10 - step / 10]);
-    for (const [found, expected] of compare(falling)) expect(found).toBe(expected);
+    const tenths = draw(count, (stream) => stream.uniform()).map(([value]): Weighted => [value, 0.1]);
+    for (const [found, expected] of compare(tenths)) expect(found).toBe(expected);
   }
 });
