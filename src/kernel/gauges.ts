@@ -9,22 +9,23 @@ export class Gauges {
 
   constructor(
     private readonly cells: readonly StateCell[],
-    /** Publishes the present values. */
-    private readonly publish: () => void,
+    /** What publishes their present values. */
+    private readonly owner: { publish(): void },
   ) {}
 
   /** Publishes the first values. Call it when the component starts. */
   start(): void {
     const { cells } = this;
-    this.publish();
-    this.areRead = cells.some((cell) => cell.isFollowed);
-    if (!this.areRead) for (const cell of cells) cell.deferTo(this);
+    this.owner.publish();
+    for (let index = 0; index < cells.length; index++) if (cells[index].isFollowed) return;
+    this.areRead = false;
+    for (let index = 0; index < cells.length; index++) cells[index].deferTo(this);
   }
 
   /** @internal */
   catchUp(): void {
     this.areRead = true;
     for (const cell of this.cells) cell.deferTo(undefined);
-    this.publish();
+    this.owner.publish();
   }
 }

@@ -88,7 +88,8 @@ export class Kernel {
       (component) => new ComponentContext(this, component, this.parties[component.index]),
     );
     for (const route of plan.routes) this.escrow.connect(route, this.parties[route.from], this.parties[route.to]);
-    for (const [name, value] of Object.entries(settings.parameters)) this.state.find(name)?.publishScalar(value);
+    for (const name of Object.keys(settings.parameters))
+      this.state.find(name)?.publishScalar(settings.parameters[name]);
   }
 
   get now(): number {

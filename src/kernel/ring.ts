@@ -1,10 +1,12 @@
+import { allocate } from "../numerics/slab.ts";
+
 /** Positions wrap here, so that they stay small integers in every JavaScript engine. */
 const POSITION_MASK = 0x3fffffff;
 
 /** A first-in first-out line of 32-bit integers. */
 export class Ring {
-  private items = new Int32Array(8);
-  private mask = 7;
+  private items = new Int32Array(16);
+  private mask = 15;
   private head = 0;
   private tail = 0;
 
@@ -36,7 +38,7 @@ export class Ring {
   /** Two copies side by side put every item where the wider mask looks for it. */
   private grow(): void {
     const { items } = this;
-    this.items = new Int32Array(items.length * 2);
+    this.items = allocate(Int32Array, items.length * 2);
     this.items.set(items);
     this.items.set(items, items.length);
     this.mask = this.items.length - 1;

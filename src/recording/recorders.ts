@@ -50,8 +50,12 @@ export class Recorders {
 
   /** Call once, at the end of the run. */
   close(): { results: Results; tallies: Tallies } {
-    const tallies = this.outputs.flatMap(({ plan, tally }) => (tally ? [[plan.key, tally.close()] as const] : []));
-    const results = this.outputs.map((output) => [output.plan.key, output.close()] as const);
+    const tallies: [string, Figures][] = [];
+    const results: [string, Results[string]][] = [];
+    for (const output of this.outputs) {
+      if (output.tally) tallies.push([output.plan.key, output.tally.close()]);
+      results.push([output.plan.key, output.close()]);
+    }
     return { results: Object.fromEntries(results), tallies: Object.fromEntries(tallies) };
   }
 
@@ -76,7 +80,8 @@ class OutputRecorder implements StateObserver {
     const { statistics } = plan;
     this.cell = kernel.state.cells[plan.slot];
     const { values } = kernel.state;
-    const weight = kernel.state.find(this.cell.plan.weightedBy ?? "");
+    const { weightedBy } = this.cell.plan;
+    const weight = weightedBy === undefined ? undefined : kernel.state.find(weightedBy);
     this.summary = statistics && new Summary(statistics, values, weight && new Exposure(weight, values));
     this.tally = statistics && this.cell.plan.perEntity ? new Tally(statistics) : undefined;
     this.series = plan.series && new Series(plan.key, kernel);

@@ -20,6 +20,7 @@ import { release } from "./resources/release.ts";
 import { resource } from "./resources/resource.ts";
 import { seize } from "./resources/seize.ts";
 import { gate } from "./waiting/gate.ts";
+import { Standstill } from "./waiting/standstill.ts";
 import { station } from "./waiting/station.ts";
 
 export const ops = defineLibrary({
@@ -53,6 +54,9 @@ export const ops = defineLibrary({
   declare: declareFacts,
   prepare(model) {
     model.shared(Drift).report();
-    return (kernel) => kernel.shared(Facts);
+    return (kernel) => {
+      kernel.shared(Facts);
+      kernel.hook({ beforeFinish: () => kernel.shared(Standstill).report() });
+    };
   },
 });

@@ -62,7 +62,7 @@ export const source = defineComponent(
     prepare(params, setup) {
       const plan: SourcePlan = {
         createSchedule: prepareSchedule(params, setup),
-        createAssigner: prepareAssignments(params.attributes ?? {}, "attributes", setup),
+        createAssigner: params.attributes && prepareAssignments(params.attributes, "attributes", setup),
         batchSize: prepareAmount(params.batchSize ?? 1, "batchSize", 0, setup),
         limit: params.limit === undefined ? undefined : prepareAmount(params.limit, "limit", 0, setup),
         entityType: params.entityType ?? setup.id,
@@ -74,7 +74,7 @@ export const source = defineComponent(
 
 interface SourcePlan {
   readonly createSchedule: ScheduleFactory;
-  readonly createAssigner: (context: ComponentContext) => Assigner;
+  readonly createAssigner: ((context: ComponentContext) => Assigner) | undefined;
   readonly batchSize: ValuePlan;
   readonly limit: ValuePlan | undefined;
   readonly entityType: string;
@@ -105,7 +105,7 @@ class Origins {
 
 class Source implements Component, Keeper {
   private readonly schedule: Schedule;
-  private readonly assignTo: Assigner;
+  private readonly assignTo: Assigner | undefined;
   private readonly batchSize: Value;
   private readonly out: Output;
   private readonly diversion: Output | undefined;
@@ -122,7 +122,7 @@ class Source implements Component, Keeper {
     private readonly plan: SourcePlan,
   ) {
     this.schedule = plan.createSchedule(context);
-    this.assignTo = plan.createAssigner(context);
+    this.assignTo = plan.createAssigner?.(context);
     this.batchSize = context.independentValue(plan.batchSize, "batchSize");
     this.out = context.output("out");
     this.diversion = context.outputs("lost").at(0);
@@ -175,7 +175,7 @@ class Source implements Component, Keeper {
     const entity = this.context.createEntity(this.plan.entityType);
     this.count.publish(this.count.value + 1);
     this.origins.countIn(entity, this.inside);
-    this.assignTo(entity);
+    if (this.assignTo !== undefined) this.assignTo(entity);
     this.outbox.escort(this.out, entity, 0);
   }
 

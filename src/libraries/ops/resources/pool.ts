@@ -1,30 +1,27 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
-import { Gauges } from "../../../kernel/gauges.ts";
-import type { StateCell } from "../../../kernel/state.ts";
 import { NO_TIMER, type Timer } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { Piecewise } from "../data/piecewise.ts";
 import { TablePlan } from "../data/table-plan.ts";
-import { checkedAmount } from "../params.ts";
 import type { Line } from "../waiting/line.ts";
 import { Allocator } from "./allocator.ts";
 import { Breakdowns } from "./breakdowns.ts";
 import type { Claim } from "./claim.ts";
-import type { PoolPlan, poolState } from "./pool-plan.ts";
+import { Occupancy, type Units, wholeUnits } from "./occupancy.ts";
+import type { PoolPlan } from "./pool-plan.ts";
 import { victimsOf } from "./preemption.ts";
 
 /** A pool's timers have negative tokens, which leaves the others to its component. Those below this are its units'. */
 const SHIFT_CHANGE = -1;
 
 /** Interchangeable units: a resource, or the servers of a station. */
-export class Pool {
+export class Pool implements Units {
   readonly id: string;
   /** The lines that draw on it, and the allocator that serves them. */
   readonly lines: Line[] = [];
   allocator: Allocator;
   capacity = 0;
   busy = 0;
-  /** Units that can be taken. It is negative while more are busy than are on shift. */
   free = 0;
   /** The most units that it can ever have; infinite if that is not known. */
   ceiling = Number.POSITIVE_INFINITY;
@@ -36,11 +33,9 @@ export class Pool {
   readonly isRestless: boolean;
   private readonly size: Value | undefined;
   private readonly shifts: (() => Piecewise) | undefined;
-  private staffed = -1;
   private shiftChange: Timer = NO_TIMER;
   private readonly breakdowns: Breakdowns | undefined;
-  private readonly cells: Record<(typeof poolState)[number]["id"], StateCell>;
-  private readonly gauges: Gauges;
+  private readonly occupancy: Occupancy;
 
   constructor(
     private readonly context: ComponentContext,
@@ -53,20 +48,15 @@ export class Pool {
     this.shifts = capacity instanceof TablePlan ? capacity.bind(context, refresh) : undefined;
     this.isRestless = this.size?.isSteady === false;
     this.breakdowns = failures && new Breakdowns(context, failures, () => this.disturb());
-    this.cells = {
-      capacity: context.state("capacity"),
-      busy: context.state("busy"),
-      idle: context.state("idle"),
-      down: context.state("down"),
-      staffed: context.state("staffed"),
-      utilization: context.state("utilization"),
-    };
-    const { busy, idle, down, staffed, utilization } = this.cells;
-    this.gauges = new Gauges([busy, idle, down, staffed, utilization], () => this.publish());
+    this.occupancy = new Occupancy(context, this);
     this.allocator = new Allocator(context);
     this.allocator.addPool(this);
     if (this.size) context.watch(this.size.plan, refresh);
     if (this.isRestless) context.hook({ afterStart: () => this.startLate() });
+  }
+
+  get down(): number {
+    return this.breakdowns === undefined ? 0 : this.breakdowns.down;
   }
 
   /** Whether it ever takes units back from those who are using them. */
@@ -76,7 +66,7 @@ export class Pool {
 
   /** Whether some units in use may have to be taken back. */
   get mayShed(): boolean {
-    return this.free < 0 || (this.breakdowns?.down ?? 0) > 0;
+    return this.free < 0 || this.down > 0;
   }
 
   start(): void {
@@ -104,6 +94,7 @@ export class Pool {
     const capacity = this.readCapacity();
     if (capacity === this.capacity) return;
     this.resize(capacity);
+    this.occupancy.resized();
     this.allocator.settleLater();
   }
 
@@ -122,12 +113,12 @@ export class Pool {
 
   private open(): void {
     this.resize(this.readCapacity());
-    this.gauges.start();
+    this.occupancy.start();
   }
 
   private readCapacity(): number {
     if (this.size) {
-      const capacity = checkedAmount(Math.floor(this.size.sample()), "the number of units", 0);
+      const capacity = wholeUnits(this.size.sample());
       if (this.size.isSteady) this.ceiling = capacity;
       return capacity;
     }
@@ -136,16 +127,14 @@ export class Pool {
     const next = shifts.nextPointAfter(now);
     timers.cancel(this.shiftChange);
     this.shiftChange = Number.isFinite(next) ? timers.at(next, SHIFT_CHANGE) : NO_TIMER;
-    return checkedAmount(Math.floor(shifts.at(now)), "the number of units", 0);
+    return wholeUnits(shifts.at(now));
   }
 
   private resize(capacity: number): void {
     this.capacity = capacity;
     this.peak = Math.max(this.peak, capacity);
     this.breakdowns?.resize(capacity);
-    this.cells.capacity.publish(capacity);
-    this.cells.down.publish(this.breakdowns?.down ?? 0);
-    this.recount();
+    this.countFree();
   }
 
   private disturb(): void {
@@ -154,18 +143,11 @@ export class Pool {
   }
 
   private recount(): void {
-    this.free = this.breakdowns === undefined ? this.capacity - this.busy : this.breakdowns.free;
-    if (this.gauges.areRead === true) this.publish();
+    this.countFree();
+    this.occupancy.changed();
   }
 
-  private publish(): void {
-    const { cells, busy, capacity, breakdowns } = this;
-    const staffed = Math.max(busy, capacity);
-    cells.busy.publish(busy);
-    cells.idle.publish(Math.max(this.free, 0));
-    if (breakdowns !== undefined) cells.down.publish(breakdowns.down);
-    if (staffed !== this.staffed) cells.staffed.publish(staffed);
-    this.staffed = staffed;
-    cells.utilization.publish(busy > 0 ? busy / staffed : 0);
+  private countFree(): void {
+    this.free = this.breakdowns === undefined ? this.capacity - this.busy : this.breakdowns.free;
   }
 }

@@ -96,7 +96,7 @@ export abstract class Line implements Component, Keeper {
     this.queue.remove(claim);
     this.waitingCell.publish(--this.waiting);
     this.recount();
-    this.outcomes.abandoned(claim);
+    this.outcomes.abandoned(claim.entity, this.context.now - claim.since);
     this.dismiss(claim, this.abandonedPort as Output);
     this.door?.inviteRefused();
   }
@@ -112,10 +112,6 @@ export abstract class Line implements Component, Keeper {
   left({ token }: Departure): void {
     this.close(this.claims.all[token]);
     this.allocator.serve();
-  }
-
-  finish(): void {
-    this.context.kernel.shared(Standstill).report();
   }
 
   /** The alternative that a claim would take if it started now, or `UNMET`. */
@@ -185,7 +181,7 @@ export abstract class Line implements Component, Keeper {
   }
 
   balk(claim: Claim, port: Output): void {
-    this.outcomes.balked(claim);
+    this.outcomes.balked(claim.entity, this.context.now - claim.since);
     this.dismiss(claim, port);
   }
 
@@ -215,7 +211,7 @@ export abstract class Line implements Component, Keeper {
     const isFirstTime = claim.phase === WAITING;
     claim.choice = choice;
     this.needs.take(claim);
-    if (isFirstTime) this.outcomes.started(claim);
+    if (isFirstTime) this.outcomes.started(claim.entity, this.context.now - claim.since);
     claim.phase = HOLDING;
     claim.since = this.context.now;
     this.claims.addHolder(claim);

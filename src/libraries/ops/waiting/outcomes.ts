@@ -4,7 +4,6 @@ import { Gauges } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { Facts } from "../entities/facts.ts";
 import { type ClassesPlan, Measure } from "../entities/measure.ts";
-import type { Claim } from "../resources/claim.ts";
 
 class Outcome {
   count = 0;
@@ -25,7 +24,7 @@ export class Outcomes {
   private latest: Outcome | undefined = undefined;
 
   constructor(
-    private readonly context: ComponentContext,
+    context: ComponentContext,
     private readonly classes: ClassesPlan,
   ) {
     this.facts = context.kernel.shared(Facts);
@@ -37,44 +36,47 @@ export class Outcomes {
     this.abandonedShare = new Measure(context, "abandonedShare", classes);
     this.gauges = new Gauges(
       [this.starts.cell, this.balks.cell, this.abandonments.cell, this.balkedShare.all, this.abandonedShare.all],
-      () => this.publishAll(),
+      this,
     );
   }
 
   start(): void {
     // An entity's class cannot be worked out once it has gone.
-    if (this.classes.length > 0) this.publishAll();
+    if (this.classes.length > 0) this.publish();
     else this.gauges.start();
   }
 
-  started(claim: Claim): void {
-    this.note(claim, this.starts);
-    this.waitTime.publish(claim.entity, this.context.now - claim.since);
+  started(entity: Entity, wait: number): void {
+    this.note(entity, wait, this.starts);
+    this.waitTime.publish(entity, wait);
   }
 
-  balked(claim: Claim): void {
-    this.note(claim, this.balks);
+  balked(entity: Entity, wait: number): void {
+    this.note(entity, wait, this.balks);
   }
 
-  abandoned(claim: Claim): void {
-    this.note(claim, this.abandonments);
+  abandoned(entity: Entity, wait: number): void {
+    this.note(entity, wait, this.abandonments);
   }
 
-  private note(claim: Claim, outcome: Outcome): void {
-    if (this.facts.includeWaits === true) this.facts.noteWait(claim.entity, this.context.now - claim.since);
+  publish(): void {
+    const { starts, balks, abandonments, latest } = this;
+    starts.cell.publish(starts.count);
+    balks.cell.publish(balks.count);
+    abandonments.cell.publish(abandonments.count);
+    if (latest) this.publishOne(latest, NO_ENTITY);
+  }
+
+  private note(entity: Entity, wait: number, outcome: Outcome): void {
+    if (this.facts.includeWaits === true) this.facts.noteWait(entity, wait);
     outcome.count++;
     if (outcome !== this.latest) this.latest = outcome;
-    if (this.gauges.areRead === true) this.publish(outcome, claim.entity);
+    if (this.gauges.areRead === true) this.publishOne(outcome, entity);
   }
 
-  private publish(outcome: Outcome, entity: Entity): void {
+  private publishOne(outcome: Outcome, entity: Entity): void {
     outcome.cell.publish(outcome.count);
     this.balkedShare.publish(entity, outcome === this.balks ? 1 : 0);
     this.abandonedShare.publish(entity, outcome === this.abandonments ? 1 : 0);
-  }
-
-  private publishAll(): void {
-    for (const { cell, count } of [this.starts, this.balks, this.abandonments]) cell.publish(count);
-    if (this.latest) this.publish(this.latest, NO_ENTITY);
   }
 }

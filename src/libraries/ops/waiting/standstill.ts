@@ -1,3 +1,4 @@
+import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
 import { type Claim, INTERRUPTED } from "../resources/claim.ts";
@@ -14,6 +15,18 @@ interface Knot {
   since: number;
 }
 
+export function warnOfUnmetDemand(
+  context: ComponentContext,
+  entity: Entity,
+  since: number,
+  wanted: number,
+  pool: Pick<Pool, "id" | "peak">,
+): void {
+  const name = context.entities.nameOf(entity);
+  const demand = `${wanted} of \`${pool.id}\`, which never had more than ${pool.peak}`;
+  context.warn("run.unmet", `${name} has waited at \`${context.id}\` since time ${since} for ${demand}`);
+}
+
 /**
  * Tells, at the end of a run, of entities that can never move again. A deadlock lasts, so looking then finds it and its
  * time, and costs nothing while the run goes on.
@@ -24,7 +37,6 @@ export class Standstill {
   private readonly waits = new Map<Entity, { readonly at: number; readonly since: number }>();
   /** For a component that is no line, the entities that it has sent and that are blocked. */
   private readonly backlogs = new Map<number, Entity[]>();
-  private hasReported = false;
 
   constructor(private readonly kernel: Kernel) {}
 
@@ -33,12 +45,10 @@ export class Standstill {
   }
 
   report(): void {
-    if (this.hasReported) return;
-    this.hasReported = true;
     for (const line of this.lines.values()) this.reportExcess(line);
     this.findBlocked();
     // Those who queue are part of a deadlock only if they hold something meanwhile.
-    if (!this.kernel.shared(Holdings).isEmpty) this.findQueuing();
+    if (this.lines.size > 0 && !this.kernel.shared(Holdings).isEmpty) this.findQueuing();
     if (this.waits.size > 0) this.reportCycle(this.findKnots());
   }
 
@@ -46,9 +56,7 @@ export class Standstill {
     const isExcessive = (pool: Pool, wanted: number): boolean => wanted > pool.peak;
     if (!first || needs.choose(first, (pool, wanted) => !isExcessive(pool, wanted)) !== UNMET) return;
     const pool = needs.pools.find((each) => isExcessive(each, first.wantedOf(each))) as Pool;
-    const name = context.entities.nameOf(first.entity);
-    const demand = `${first.wantedOf(pool)} of \`${pool.id}\`, which never had more than ${pool.peak}`;
-    context.warn("run.unmet", `${name} has waited at \`${context.id}\` since time ${first.since} for ${demand}`);
+    warnOfUnmetDemand(context, first.entity, first.since, first.wantedOf(pool), pool);
   }
 
   private findBlocked(): void {

@@ -1,10 +1,10 @@
 import { closed, ref, Type } from "../../../document/schema.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
-import { Gauges } from "../../../kernel/gauges.ts";
 import type { Output } from "../../../kernel/ports.ts";
-import type { StateCell } from "../../../kernel/state.ts";
 import type { Value } from "../../../kernel/value.ts";
 import { defineComponent } from "../../../prepare/library.ts";
+import type { ComponentSetup, ModelSetup } from "../../../prepare/setup.ts";
+import { TablePlan } from "../data/table-plan.ts";
 import type { Departure } from "../flow/outbox.ts";
 import { refuseWithout } from "../params.ts";
 import { type Claim, WAITING } from "../resources/claim.ts";
@@ -12,6 +12,7 @@ import { needsParams, prepareNeeds } from "../resources/needs.ts";
 import { Pool } from "../resources/pool.ts";
 import { poolMarks, poolParams, poolState, preparePool } from "../resources/pool-plan.ts";
 import { type Continuation, interruptionParam, Task } from "../resources/task.ts";
+import { Headcount, stationState } from "./headcount.ts";
 import { Line } from "./line.ts";
 import {
   type LinePlan,
@@ -23,15 +24,7 @@ import {
   prepareLine,
   stateOfLine,
 } from "./line-plan.ts";
-
-const stationState = [
-  { id: "inService", type: "integer", description: "Entities being served." },
-  { id: "blocked", type: "integer", description: "Finished entities that cannot move on, and so keep their units." },
-  { id: "interrupted", type: "integer", description: "Entities whose service is waiting to go on." },
-  { id: "inside", type: "integer", description: "Entities waiting, in service, blocked or interrupted." },
-  { id: "served", type: "integer", description: "Services finished." },
-  { id: "interruptions", type: "integer", description: "Times that a service has been interrupted." },
-] as const;
+import { PlainStation } from "./plain-station.ts";
 
 export const station = defineComponent(
   {
@@ -85,6 +78,10 @@ export const station = defineComponent(
       for (const name of servers ? [] : (["shiftEnd", "timeToFailure", "repairTime", "failureClock"] as const)) {
         refuseWithout(params, name, "servers", setup);
       }
+      const size = servers?.capacity;
+      if (size && !(size instanceof TablePlan) && size.kind !== "expression" && isPlain(params, setup)) {
+        return (context) => new PlainStation(context, size, serviceTime, line.classes);
+      }
       const { afterInterruption = "resume" } = params;
       return (context) =>
         new Station(
@@ -97,6 +94,25 @@ export const station = defineComponent(
     },
   },
 );
+
+const PLAIN_PARAMS = ["serviceTime", "servers", "classes"];
+
+/** Nobody is turned away or interrupted; and nobody holds anything while waiting, so it has no part in a deadlock. */
+function isPlain(params: object, setup: ComponentSetup): boolean {
+  return (
+    Object.keys(params).every((name) => PLAIN_PARAMS.includes(name)) &&
+    setup.outgoing("balked").length === 0 &&
+    !setup.model.shared(Seizes).exist
+  );
+}
+
+class Seizes {
+  readonly exist: boolean;
+
+  constructor({ document }: ModelSetup) {
+    this.exist = document.model.components.some((spec) => spec?.type === "ops.seize");
+  }
+}
 
 function hasServers({
   servers,
@@ -112,14 +128,8 @@ function hasServers({
 
 class Station extends Line {
   private readonly interruptedPort: Output | undefined;
-  private readonly cells: Record<(typeof stationState)[number]["id"], StateCell>;
-  private readonly gauges: Gauges;
-  private served = 0;
+  private readonly headcount: Headcount;
   private readonly spareTasks: Task[] = [];
-  /** Holders whose service is over. */
-  private finished = 0;
-  /** The departures of those among them that have been blocked. */
-  private hindered: Set<Departure> | undefined = undefined;
 
   constructor(
     context: ComponentContext,
@@ -130,23 +140,21 @@ class Station extends Line {
   ) {
     super(context, plan, servers);
     this.interruptedPort = context.outputs("interrupted").at(0);
-    this.cells = {
-      inService: context.state("inService"),
-      blocked: context.state("blocked"),
-      interrupted: context.state("interrupted"),
-      inside: context.state("inside"),
-      served: context.state("served"),
-      interruptions: context.state("interruptions"),
-    };
-    this.gauges = new Gauges([this.cells.inService, this.cells.inside, this.cells.served], () => this.publishCounts());
+    this.headcount = new Headcount(context, this);
+  }
+
+  get queuing(): number {
+    return this.queue.size;
+  }
+
+  get holding(): number {
+    return this.claims.holding;
   }
 
   override start(): void {
     super.start();
     this.servers?.start();
-    const { blocked, interrupted, interruptions } = this.cells;
-    this.gauges.start();
-    for (const cell of [blocked, interrupted, interruptions]) cell.publish(0);
+    this.headcount.start();
   }
 
   override timerFired(token: number): void {
@@ -156,14 +164,12 @@ class Station extends Line {
   }
 
   override left(departure: Departure): void {
-    this.finished--;
-    if (this.hindered?.delete(departure) === true) this.cells.blocked.publish(this.hindered.size);
+    this.headcount.left(departure);
     super.left(departure);
   }
 
   stalled(departure: Departure): void {
-    this.hindered ??= new Set();
-    this.cells.blocked.publish(this.hindered.add(departure).size);
+    this.headcount.stalled(departure);
     if (!this.servers) return;
     // The server is where the entity stays. An operator that stayed too might be the very one that it waits for.
     const claim = this.claims.all[departure.token];
@@ -176,7 +182,7 @@ class Station extends Line {
   }
 
   override interrupt(claim: Claim): void {
-    const { interruptions } = this.cells;
+    const { interruptions } = this.headcount;
     interruptions.publish(interruptions.value + 1);
     if (this.interruptedPort) {
       claim.task?.pause();
@@ -198,20 +204,12 @@ class Station extends Line {
   }
 
   protected override recount(): void {
-    if (this.gauges.areRead === true) this.publishCounts();
-  }
-
-  private publishCounts(): void {
-    const { cells } = this;
-    const { holding } = this.claims;
-    cells.served.publish(this.served);
-    cells.inService.publish(holding - this.finished);
-    cells.inside.publish(this.queue.size + holding);
+    this.headcount.changed();
   }
 
   private publishInterruption(): void {
     this.recount();
-    this.cells.interrupted.publish(this.queue.size - this.waiting);
+    this.headcount.interrupted.publish(this.queue.size - this.waiting);
   }
 
   private beginTask(claim: Claim): void {
@@ -232,9 +230,7 @@ class Station extends Line {
   private complete(claim: Claim): void {
     if (claim.task !== undefined) this.finishTask(claim);
     claim.since = this.context.now;
-    this.finished++;
-    this.served++;
-    this.recount();
+    this.headcount.completed();
     this.outbox.escort(this.out, claim.entity, claim.id);
   }
 }

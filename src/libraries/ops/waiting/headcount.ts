@@ -1,0 +1,87 @@
+import type { ComponentContext } from "../../../kernel/context.ts";
+import { Gauges } from "../../../kernel/gauges.ts";
+import type { StateCell } from "../../../kernel/state.ts";
+import type { Departure } from "../flow/outbox.ts";
+
+export const stationState = [
+  { id: "inService", type: "integer", description: "Entities being served." },
+  { id: "blocked", type: "integer", description: "Finished entities that cannot move on, and so keep their units." },
+  { id: "interrupted", type: "integer", description: "Entities whose service is waiting to go on." },
+  { id: "inside", type: "integer", description: "Entities waiting, in service, blocked or interrupted." },
+  { id: "served", type: "integer", description: "Services finished." },
+  { id: "interruptions", type: "integer", description: "Times that a service has been interrupted." },
+] as const;
+
+interface Visitors {
+  /** Entities that wait for units, and those that have them. */
+  readonly queuing: number;
+  readonly holding: number;
+}
+
+/** Publishes where the entities in a station stand. */
+export class Headcount {
+  readonly interrupted: StateCell;
+  readonly interruptions: StateCell;
+  private readonly inService: StateCell;
+  private readonly blocked: StateCell;
+  private readonly inside: StateCell;
+  private readonly served: StateCell;
+  private readonly gauges: Gauges;
+  private services = 0;
+  /** Holders whose service is over. */
+  private finished = 0;
+  /** The departures of those among them that have been blocked. */
+  private hindered: Set<Departure> | undefined = undefined;
+
+  constructor(
+    context: ComponentContext,
+    private readonly visitors: Visitors,
+  ) {
+    this.inService = context.state("inService");
+    this.blocked = context.state("blocked");
+    this.interrupted = context.state("interrupted");
+    this.inside = context.state("inside");
+    this.served = context.state("served");
+    this.interruptions = context.state("interruptions");
+    this.gauges = new Gauges([this.inService, this.inside, this.served], this);
+  }
+
+  start(): void {
+    this.gauges.start();
+    this.blocked.publish(0);
+    this.interrupted.publish(0);
+    this.interruptions.publish(0);
+  }
+
+  changed(): void {
+    if (this.gauges.areRead === true) this.publish();
+  }
+
+  completed(): void {
+    this.finished++;
+    this.services++;
+    this.changed();
+  }
+
+  stalled(departure: Departure): void {
+    this.hindered ??= new Set();
+    this.blocked.publish(this.hindered.add(departure).size);
+  }
+
+  /** Call `changed` once the entity has given up its units. */
+  left(departure: Departure): void {
+    this.finished--;
+    if (this.hindered !== undefined) this.unblock(departure, this.hindered);
+  }
+
+  publish(): void {
+    const { queuing, holding } = this.visitors;
+    this.served.publish(this.services);
+    this.inService.publish(holding - this.finished);
+    this.inside.publish(queuing + holding);
+  }
+
+  private unblock(departure: Departure, hindered: Set<Departure>): void {
+    if (hindered.size > 0 && hindered.delete(departure)) this.blocked.publish(hindered.size);
+  }
+}
