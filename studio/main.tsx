@@ -6,6 +6,8 @@ import { complain } from "./state/store.ts";
 import { startUpkeep } from "./state/upkeep.ts";
 import "./styles/base.css";
 import "./styles/shell.css";
+import "./styles/messages.css";
+import "./styles/gallery.css";
 import "./styles/canvas.css";
 import "./styles/forms.css";
 import "./styles/running.css";

@@ -3,26 +3,16 @@ import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { isObject } from "../../src/document/json.ts";
 import type { Path } from "../../src/document/problems.ts";
-import { getAt, listAt, renameKeyAt, setAt } from "../editing/data.ts";
-import {
-  branchesOf,
-  branchFor,
-  demandsOn,
-  type Form,
-  keyFormOf,
-  memberOf,
-  standardForm,
-  tagOf,
-} from "../editing/form.ts";
-import { freshName, inWords } from "../editing/names.ts";
-import { namesComponent } from "../editing/references.ts";
+import { getAt, setAt } from "../editing/data.ts";
+import { branchesOf, branchFor, demandsOn, type Form, memberOf, standardForm, tagOf } from "../editing/form.ts";
+import { inWords } from "../editing/names.ts";
 import { reconciled, starterFor } from "../editing/starters.ts";
-import { Choice, FirstFew, IconButton } from "../shell/controls.tsx";
+import { Choice, IconButton } from "../shell/controls.tsx";
 import { documentOf, editAt, useStudio } from "../state/store.ts";
+import { DictionaryField, Group, ListField } from "./collections.tsx";
 import {
   ChoiceField,
   ChoicesField,
-  candidatesAt,
   JsonField,
   NumberField,
   NumbersField,
@@ -30,8 +20,7 @@ import {
   SwitchField,
   TextField,
 } from "./plain-fields.tsx";
-import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
-import { NameBox } from "./text-box.tsx";
+import { type FieldProps, ProblemsAt, Row } from "./row.tsx";
 import { ScalarField, ValueField } from "./value-field.tsx";
 
 /** An object with more properties shows only those in use, until asked. */
@@ -54,10 +43,10 @@ export function Field(props: FieldProps): ReactNode {
   if (type === "boolean") return <SwitchField {...props} />;
   if (type === "array") {
     if (form.items?.enum) return <ChoicesField {...props} />;
-    return form.items?.type === "number" ? <NumbersField {...props} /> : <ListField {...props} />;
+    return form.items?.type === "number" ? <NumbersField {...props} /> : <ListField {...props} Member={Field} />;
   }
   if (form.properties) return <ObjectField {...props} />;
-  if (isObject(form.additionalProperties)) return <DictionaryField {...props} />;
+  if (isObject(form.additionalProperties)) return <DictionaryField {...props} Member={Field} />;
   const branches = branchesOf(form);
   const isScalar = branches.every(
     (branch) => ["number", "string", "boolean"].includes(String(branch.type)) && !branch.kind,
@@ -139,25 +128,6 @@ function Properties({
   );
 }
 
-function Group({
-  form,
-  label,
-  isCompact,
-  action,
-  children,
-}: FieldProps & { action?: ReactNode; children?: ReactNode }): ReactNode {
-  return (
-    <fieldset className="group" aria-label={label}>
-      <header title={form.description}>
-        <span>{label}</span>
-        {action}
-      </header>
-      {!isCompact && <Hint>{form.description}</Hint>}
-      {children}
-    </fieldset>
-  );
-}
-
 function ObjectField(props: FieldProps): ReactNode {
   const { form, value, label, isRequired, onChange } = props;
   if (label === "") return <Properties {...props} />;
@@ -174,84 +144,6 @@ function ObjectField(props: FieldProps): ReactNode {
           <Properties {...props} />
         </div>
       )}
-    </Group>
-  );
-}
-
-/** One member of a list or a dictionary, with the button that removes it. */
-function Entry({ name, onRemove, children }: { name: string; onRemove(): void; children: ReactNode }): ReactNode {
-  return (
-    <div className="entry">
-      <div>{children}</div>
-      <IconButton icon={X} label={`Remove ${name}`} onClick={onRemove} />
-    </div>
-  );
-}
-
-function ListField(props: FieldProps): ReactNode {
-  const { form, value, path, label, isRequired, onChange } = props;
-  const items = listAt(value, []);
-  const change = (next: unknown[]): void => onChange(next.length > 0 || isRequired ? next : undefined);
-  const fieldFor = (item: unknown, index: number): ReactNode => (
-    <Field
-      key={index}
-      form={memberOf(form, index)}
-      value={item}
-      path={[...path, index]}
-      label=""
-      isRequired
-      isCompact
-      onChange={(next) => next !== undefined && change(items.with(index, next))}
-    />
-  );
-  const isTuple = form.minItems !== undefined && form.minItems === form.maxItems;
-  if (isTuple && label === "") return <div className="across">{items.map(fieldFor)}</div>;
-  // A new point starts at the last, so that a table stays in order.
-  const add = (): void => change([...items, items.findLast(Array.isArray) ?? starterFor(memberOf(form, items.length))]);
-  return (
-    <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
-      <FirstFew of={items}>
-        {(item, index) => (
-          <Entry key={index} name={`item ${index + 1}`} onRemove={() => change(items.toSpliced(index, 1))}>
-            {fieldFor(item, index)}
-          </Entry>
-        )}
-      </FirstFew>
-      <ProblemsAt path={path} />
-    </Group>
-  );
-}
-
-function DictionaryField(props: FieldProps): ReactNode {
-  const { form, value, path, label, isRequired, onChange } = props;
-  const entries = isObject(value) ? value : {};
-  const keys = Object.keys(entries);
-  const change = (next: object): void => onChange(Object.keys(next).length > 0 || isRequired ? next : undefined);
-  const rekey = (from: string, to: string): void => change(renameKeyAt(entries, [], from, freshName(to, keys)));
-  const known = namesComponent(keyFormOf(form)) ? candidatesAt(path) : [];
-  const fresh = known.find((name) => !keys.includes(name)) ?? freshName("name", keys);
-  const add = (): void => change(setAt(entries, [fresh], starterFor(memberOf(form, fresh))));
-  return (
-    <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
-      {keys.map((key, index) => (
-        <Entry key={index} name={key} onRemove={() => change(setAt(entries, [key], undefined))}>
-          {known.length > 0 ? (
-            <Choice aria-label="Name" value={key} options={known} onChange={(name) => rekey(key, name)} />
-          ) : (
-            <NameBox aria-label="Name" value={key} onChange={(name) => rekey(key, name)} />
-          )}
-          <Field
-            form={memberOf(form, key)}
-            value={entries[key]}
-            path={[...path, key]}
-            label="Value"
-            isRequired
-            isCompact
-            onChange={(next) => next !== undefined && change(setAt(entries, [key], next))}
-          />
-        </Entry>
-      ))}
-      <ProblemsAt path={path} />
     </Group>
   );
 }

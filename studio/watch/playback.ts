@@ -78,7 +78,9 @@ export class Playback {
     const events: RunEvent[] = [];
     const unsubscribe = isRush ? undefined : run.subscribe((event) => events.push(event), { telemetry: false });
     const target = Math.min(through === "next" ? (run.nextEventTime ?? this.duration) : through, this.duration);
-    const hasCaughtUp = this.runToward(target, performance.now() + (isRush ? MILLISECONDS.rush : MILLISECONDS.frame));
+    // A larger model takes longer to draw, so a rush through it is drawn less often.
+    const budget = isRush ? MILLISECONDS.rush * Math.max(this.paths.length / 1000, 1) : MILLISECONDS.frame;
+    const hasCaughtUp = this.runToward(target, performance.now() + budget);
     unsubscribe?.();
 
     const present = { time: this.time, values: this.read() };

@@ -1,0 +1,115 @@
+/** Lists and dictionaries, whose members can be added and removed. */
+import { Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { isObject } from "../../src/document/json.ts";
+import { listAt, renameKeyAt, setAt } from "../editing/data.ts";
+import { keyFormOf, memberOf } from "../editing/form.ts";
+import { freshName } from "../editing/names.ts";
+import { namesComponent } from "../editing/references.ts";
+import { starterFor } from "../editing/starters.ts";
+import { Choice, FirstFew, IconButton } from "../shell/controls.tsx";
+import { candidatesAt } from "./plain-fields.tsx";
+import { type FieldProps, Hint, ProblemsAt } from "./row.tsx";
+import { NameBox } from "./text-box.tsx";
+
+interface CollectionProps extends FieldProps {
+  /** The field for each member, which may itself be a collection. */
+  Member(props: FieldProps): ReactNode;
+}
+
+export function Group({
+  form,
+  label,
+  isCompact,
+  action,
+  children,
+}: FieldProps & { action?: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <fieldset className="group" aria-label={label}>
+      <header title={form.description}>
+        <span>{label}</span>
+        {action}
+      </header>
+      {!isCompact && <Hint>{form.description}</Hint>}
+      {children}
+    </fieldset>
+  );
+}
+
+/** One member of a list or a dictionary, with the button that removes it. */
+function Entry({ name, onRemove, children }: { name: string; onRemove(): void; children: ReactNode }): ReactNode {
+  return (
+    <div className="entry">
+      <div>{children}</div>
+      <IconButton icon={X} label={`Remove ${name}`} onClick={onRemove} />
+    </div>
+  );
+}
+
+export function ListField({ Member, ...props }: CollectionProps): ReactNode {
+  const { form, value, path, label, isRequired, onChange } = props;
+  const items = listAt(value, []);
+  const change = (next: unknown[]): void => onChange(next.length > 0 || isRequired ? next : undefined);
+  const fieldFor = (item: unknown, index: number): ReactNode => (
+    <Member
+      key={index}
+      form={memberOf(form, index)}
+      value={item}
+      path={[...path, index]}
+      label=""
+      isRequired
+      isCompact
+      onChange={(next) => next !== undefined && change(items.with(index, next))}
+    />
+  );
+  const isTuple = form.minItems !== undefined && form.minItems === form.maxItems;
+  if (isTuple && label === "") return <div className="across">{items.map(fieldFor)}</div>;
+  // A new point starts at the last, so that a table stays in order.
+  const add = (): void => change([...items, items.findLast(Array.isArray) ?? starterFor(memberOf(form, items.length))]);
+  return (
+    <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
+      <FirstFew of={items}>
+        {(item, index) => (
+          <Entry key={index} name={`item ${index + 1}`} onRemove={() => change(items.toSpliced(index, 1))}>
+            {fieldFor(item, index)}
+          </Entry>
+        )}
+      </FirstFew>
+      <ProblemsAt path={path} />
+    </Group>
+  );
+}
+
+export function DictionaryField({ Member, ...props }: CollectionProps): ReactNode {
+  const { form, value, path, label, isRequired, onChange } = props;
+  const entries = isObject(value) ? value : {};
+  const keys = Object.keys(entries);
+  const change = (next: object): void => onChange(Object.keys(next).length > 0 || isRequired ? next : undefined);
+  const rekey = (from: string, to: string): void => change(renameKeyAt(entries, [], from, freshName(to, keys)));
+  const known = namesComponent(keyFormOf(form)) ? candidatesAt(path) : [];
+  const fresh = known.find((name) => !keys.includes(name)) ?? freshName("name", keys);
+  const add = (): void => change(setAt(entries, [fresh], starterFor(memberOf(form, fresh))));
+  return (
+    <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
+      {keys.map((key, index) => (
+        <Entry key={index} name={key} onRemove={() => change(setAt(entries, [key], undefined))}>
+          {known.length > 0 ? (
+            <Choice aria-label="Name" value={key} options={known} onChange={(name) => rekey(key, name)} />
+          ) : (
+            <NameBox aria-label="Name" value={key} onChange={(name) => rekey(key, name)} />
+          )}
+          <Member
+            form={memberOf(form, key)}
+            value={entries[key]}
+            path={[...path, key]}
+            label="Value"
+            isRequired
+            isCompact
+            onChange={(next) => next !== undefined && change(setAt(entries, [key], next))}
+          />
+        </Entry>
+      ))}
+      <ProblemsAt path={path} />
+    </Group>
+  );
+}
