@@ -1,5 +1,6 @@
 import type { Scalar } from "../document/types.ts";
 import { TEXT_MARK } from "../expression/code.ts";
+import { allocate } from "../numerics/slab.ts";
 import { grown } from "./arrays.ts";
 
 /** The attributes of entities or agents: a row each, and a column for each name. Booleans are held as 1 and 0. */
@@ -12,7 +13,7 @@ export class AttributeTable {
     readonly width: number,
     rows: number,
   ) {
-    this.cells = new Float64Array(width * rows).fill(Number.NaN);
+    this.cells = allocate(Float64Array, width * rows).fill(Number.NaN);
   }
 
   /** NaN if the attribute is absent, and infinite if it is a string. */

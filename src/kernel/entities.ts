@@ -1,4 +1,5 @@
 import { TIME_SLOT } from "../expression/tree.ts";
+import { allocate } from "../numerics/slab.ts";
 import { grown } from "./arrays.ts";
 import { AttributeTable } from "./attributes.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
@@ -21,16 +22,16 @@ const HISTORY_FIELDS = 4;
 
 type Listener = (entity: Entity) => void;
 
-const INITIAL_CAPACITY = 8;
+const INITIAL_CAPACITY = 64;
 
 /** Every live entity of a run: who holds it, when it was made, and its attributes. */
 export class Entities {
   readonly attributes: AttributeTable;
   /** @internal The index of the component that holds each entity. */
-  holders = new Int32Array(INITIAL_CAPACITY);
+  holders = allocate(Int32Array, INITIAL_CAPACITY);
   /** The code of each entity's type. Of a free record, the next free one. */
-  private codes = new Int32Array(INITIAL_CAPACITY);
-  private history = new Float64Array(INITIAL_CAPACITY * HISTORY_FIELDS);
+  private codes = allocate(Int32Array, INITIAL_CAPACITY);
+  private history = allocate(Float64Array, INITIAL_CAPACITY * HISTORY_FIELDS);
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
   private onCreated: Listener | undefined = undefined;

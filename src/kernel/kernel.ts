@@ -55,9 +55,10 @@ export class Kernel {
   /** @internal Work reported with `spend` and not yet counted. */
   extraWork = 0;
   private smallWork = 0;
-  private readonly errands = new Map<number, () => void>();
+  /** The scheduled actions, by the tokens of their timers, and the tokens that can be used again. */
+  private readonly errands: ((() => void) | undefined)[] = [];
+  private readonly spareTokens: number[] = [];
   private readonly timers: Timers;
-  private lastErrand = 0;
   private readonly hooks: [hooks: Hooks, component: number][] = [];
   private readonly boundValues: Value[] = [];
   private readonly services = new Map<unknown, unknown>();
@@ -117,9 +118,9 @@ export class Kernel {
 
   /** Puts an action on the calendar. `time` must be finite and not past. */
   schedule(time: number, action: () => void): void {
-    this.lastErrand = (this.lastErrand + 1) | 0;
-    this.errands.set(this.lastErrand, action);
-    this.timers.at(time, this.lastErrand);
+    const token = this.spareTokens.pop() ?? this.errands.length;
+    this.errands[token] = action;
+    this.timers.at(time, token);
   }
 
   /**
@@ -203,8 +204,9 @@ export class Kernel {
   }
 
   private runErrand(token: number): void {
-    const action = this.errands.get(token);
-    this.errands.delete(token);
+    const action = this.errands[token];
+    this.errands[token] = undefined;
+    this.spareTokens.push(token);
     action?.();
   }
 }

@@ -21,6 +21,8 @@ export class Departure {
   transfer = 0;
   /** The outbox where it is blocked, while it is. */
   blockedIn: Outbox | undefined = undefined;
+  /** Whether it has been blocked anywhere on its way. */
+  hasStalled = false;
   /** The next on its way from the same outbox; once it is over, another that its origin can use again. */
   next: Departure | undefined = undefined;
 
@@ -83,6 +85,7 @@ export class Outbox {
     const departure = this.firstSpare ?? new Departure(this, this.keeper as Keeper);
     this.firstSpare = departure.next;
     departure.token = token;
+    departure.hasStalled = false;
     this.send(output, entity);
     this.follow(departure);
   }
@@ -106,6 +109,7 @@ export class Outbox {
     if (departure === undefined) return;
     departure.blockedIn = this;
     departure.keeper.stalled?.(departure);
+    departure.hasStalled = true;
   }
 
   /** Ends one of its departures that is blocked, here or in a step, and takes the entity back. */

@@ -7,10 +7,13 @@ const NONE: readonly Claim[] = [];
 
 /** What entities have seized and not yet released. */
 export class Holdings {
-  private readonly claims = new Map<Entity, Claim[]>();
+  /** By entity. A list is replaced, never changed, so it may be gone through while claims close. */
+  private readonly claims: (readonly Claim[])[] = [];
+  private count = 0;
 
   constructor({ entities }: Kernel) {
     entities.onDisposal((entity) => {
+      if (this.of(entity) === NONE) return;
       // A claim for no units at all needs no release.
       for (const empty of this.of(entity)) if (empty.isEmpty) this.close(empty);
       const [claim] = this.of(entity);
@@ -27,23 +30,27 @@ export class Holdings {
   }
 
   get isEmpty(): boolean {
-    return this.claims.size === 0;
+    return this.count === 0;
   }
 
   /** Oldest first. */
   of(entity: Entity): readonly Claim[] {
-    return this.claims.get(entity) ?? NONE;
+    return entity < this.claims.length ? this.claims[entity] : NONE;
   }
 
   add(claim: Claim): void {
-    this.claims.set(claim.entity, [...this.of(claim.entity), claim]);
+    const { entity } = claim;
+    const held = this.of(entity);
+    while (this.claims.length <= entity) this.claims.push(NONE);
+    this.claims[entity] = held === NONE ? [claim] : [...held, claim];
+    this.count++;
   }
 
   /** Gives back what a claim still holds. */
   close(claim: Claim): void {
-    const others = this.of(claim.entity).filter((other) => other !== claim);
-    if (others.length > 0) this.claims.set(claim.entity, others);
-    else this.claims.delete(claim.entity);
+    const held = this.of(claim.entity);
+    this.claims[claim.entity] = held.length === 1 ? NONE : held.filter((other) => other !== claim);
+    this.count--;
     claim.line.close(claim);
   }
 }

@@ -7,15 +7,25 @@ export function victimsOf(pool: Pool, belowPriority = Number.POSITIVE_INFINITY):
   const victims: Claim[] = [];
   for (const { claims } of pool.lines) {
     for (const claim of claims.holders) {
-      if (claim.priority < belowPriority && claim.isInterruptible && claim.takenOf(pool) > 0) victims.push(claim);
+      if (isBelow(claim, belowPriority) && claim.takenOf(pool) > 0) victims.push(claim);
     }
   }
   return victims.sort((a, b) => a.priority - b.priority || b.since - a.since || b.ticket - a.ticket);
 }
 
+function isBelow(holder: Claim, priority: number): boolean {
+  return holder.priority < priority && holder.isInterruptible;
+}
+
 function canTakeByForce(pool: Pool, wanted: number, claim: Claim): boolean {
-  const victims = wanted > pool.free ? victimsOf(pool, claim.priority) : [];
-  return victims.reduce((units, victim) => units + victim.takenOf(pool), pool.free) >= wanted;
+  let units = pool.free;
+  for (const { claims } of pool.lines) {
+    for (const holder of claims.holders) {
+      if (units >= wanted) return true;
+      if (isBelow(holder, claim.priority)) units += holder.takenOf(pool);
+    }
+  }
+  return units >= wanted;
 }
 
 /** Whether a claim that is short of units may interrupt others, and would then have all that it needs. */

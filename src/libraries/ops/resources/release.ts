@@ -67,7 +67,8 @@ function releasing(context: ComponentContext, demands: NeedsPlan["demands"], ori
   };
 
   return (entity) => {
-    const claims = holdings.of(entity).filter(({ line }) => origin === undefined || line.index === origin);
+    const held = holdings.of(entity);
+    const claims = origin === undefined ? held : held.filter(({ line }) => line.index === origin);
     if (demands.length === 0 && claims.length === 0) {
       throw new Error(`${entities.nameOf(entity)} holds nothing${where} to release`);
     }

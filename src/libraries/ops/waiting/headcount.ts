@@ -30,8 +30,8 @@ export class Headcount {
   private services = 0;
   /** Holders whose service is over. */
   private finished = 0;
-  /** The departures of those among them that have been blocked. */
-  private hindered: Set<Departure> | undefined = undefined;
+  /** Those among them that have been blocked. */
+  private hindered = 0;
 
   constructor(
     context: ComponentContext,
@@ -64,14 +64,13 @@ export class Headcount {
   }
 
   stalled(departure: Departure): void {
-    this.hindered ??= new Set();
-    this.blocked.publish(this.hindered.add(departure).size);
+    if (!departure.hasStalled) this.blocked.publish(++this.hindered);
   }
 
   /** Call `changed` once the entity has given up its units. */
   left(departure: Departure): void {
     this.finished--;
-    if (this.hindered !== undefined) this.unblock(departure, this.hindered);
+    if (departure.hasStalled === true) this.blocked.publish(--this.hindered);
   }
 
   publish(): void {
@@ -79,9 +78,5 @@ export class Headcount {
     this.served.publish(this.services);
     this.inService.publish(holding - this.finished);
     this.inside.publish(queuing + holding);
-  }
-
-  private unblock(departure: Departure, hindered: Set<Departure>): void {
-    if (hindered.size > 0 && hindered.delete(departure)) this.blocked.publish(hindered.size);
   }
 }
