@@ -27,8 +27,8 @@ export class Dispatcher {
 
   constructor(
     private readonly kernel: Kernel,
-    /** Does what follows a dispatch that needs attention. Returns whether the run goes on. */
-    private readonly attend: () => boolean,
+    /** Does what follows a dispatch that needs attention, and returns whether the run goes on. */
+    private readonly aftermath: { attend(): boolean },
   ) {
     this.calendar = kernel.calendar;
     this.present = kernel.calendar.present;
@@ -103,8 +103,8 @@ export class Dispatcher {
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
       if (this.activity.needsAttention) {
-        this.kernel.events.flush();
-        if (!this.attend()) return;
+        if (this.kernel.events.isActive) this.kernel.events.flush();
+        if (!this.aftermath.attend()) return;
         this.lastStep = maxSteps - this.kernel.extraWork;
       }
     }

@@ -5,6 +5,7 @@ import type { StateObserver, StateTable } from "./state.ts";
 
 class Watch implements StateObserver {
   isDue = false;
+  nextDue: Watch | undefined = undefined;
 
   constructor(
     readonly component: number,
@@ -20,7 +21,8 @@ class Watch implements StateObserver {
 
 /** The one mechanism for "re-evaluate when its inputs change": capacities, hazards, gates and formulas all use it. */
 export class Watches {
-  private due: Watch[] = [];
+  /** The watches that are due, linked, latest first. */
+  private due: Watch | undefined = undefined;
   private readonly ofTime: Watch[] = [];
   private readonly closers: (() => void)[] = [];
   private count = 0;
@@ -32,7 +34,7 @@ export class Watches {
   ) {}
 
   get hasDue(): boolean {
-    return this.due.length + this.closers.length > 0;
+    return this.due !== undefined || this.closers.length > 0;
   }
 
   get exist(): boolean {
@@ -51,7 +53,8 @@ export class Watches {
 
   markDue(watch: Watch): void {
     watch.isDue = true;
-    this.due.push(watch);
+    watch.nextDue = this.due;
+    this.due = watch;
     this.activity.needsAttention = true;
   }
 
@@ -67,7 +70,7 @@ export class Watches {
 
   /** One pass in document order. What the pass itself changes is due next time. */
   reevaluate(): void {
-    if (this.due.length > 0) this.pass();
+    if (this.due !== undefined) this.pass(this.due);
     while (this.closers.length > 0) {
       this.activity.enter(KERNEL, HANDLE);
       this.closers.pop()?.();
@@ -75,15 +78,26 @@ export class Watches {
     }
   }
 
-  private pass(): void {
-    const { due } = this;
-    this.due = [];
-    if (due.length > 1) due.sort((a, b) => a.component - b.component || a.order - b.order);
-    for (const watch of due) watch.isDue = false;
-    for (const watch of due) {
-      this.activity.enter(watch.component, HANDLE);
-      watch.reevaluate();
-      this.events.flush();
-    }
+  private pass(latest: Watch): void {
+    this.due = undefined;
+    if (latest.nextDue === undefined) {
+      latest.isDue = false;
+      this.call(latest);
+    } else for (const watch of takeInOrder(latest)) this.call(watch);
   }
+
+  private call(watch: Watch): void {
+    this.activity.enter(watch.component, HANDLE);
+    watch.reevaluate();
+    if (this.events.isActive) this.events.flush();
+  }
+}
+
+function takeInOrder(latest: Watch): Watch[] {
+  const due: Watch[] = [];
+  for (let watch: Watch | undefined = latest; watch; watch = watch.nextDue) {
+    watch.isDue = false;
+    due.push(watch);
+  }
+  return due.sort((a, b) => a.component - b.component || a.order - b.order);
 }

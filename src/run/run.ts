@@ -6,10 +6,9 @@ import type { CompletionReason, Hooks, Payload } from "../kernel/component.ts";
 import { Dispatcher } from "../kernel/dispatcher.ts";
 import { type EventFilter, type EventListener, ListenerError, type RunEvent } from "../kernel/events.ts";
 import { Kernel } from "../kernel/kernel.ts";
-import type { Value } from "../kernel/value.ts";
 import type { Experiment } from "../prepare/experiment.ts";
-import { Stream } from "../random/stream.ts";
 import { Recorders } from "../recording/recorders.ts";
+import { Aftermath } from "./aftermath.ts";
 import { failureOf, overrunOf, standstillOf } from "./diagnostics.ts";
 import { type Intervention, Interventions, type Transcript } from "./interventions.ts";
 import type { RunReport } from "./report.ts";
@@ -39,13 +38,10 @@ export class Run {
   private readonly dispatcher: Dispatcher;
   private readonly recorders: Recorders;
   private readonly interventions: Interventions;
-  private readonly stopWhen: Value | undefined;
+  private readonly aftermath: Aftermath;
   private readonly trace: RunEvent[] | undefined;
   private hasStarted = false;
   private isBusy = false;
-  private isCancelled = false;
-  private stopReason: CompletionReason | undefined = undefined;
-  private percentReported = 0;
   private finalReport: RunReport | undefined = undefined;
 
   constructor(experiment: Experiment, options: RunOptions = {}) {
@@ -65,11 +61,10 @@ export class Run {
       limits: model.limits,
     });
     this.kernel = kernel;
-    this.dispatcher = new Dispatcher(kernel, () => this.afterDispatch());
     this.recorders = new Recorders(kernel, observation.outputs);
     this.interventions = new Interventions(kernel, model, options.replay);
-    const { stopWhen } = observation;
-    this.stopWhen = stopWhen && kernel.createValue(stopWhen, kernel.entities.attributes, new Stream(seed, "stopWhen"));
+    this.aftermath = new Aftermath(kernel, this.interventions, observation.stopWhen);
+    this.dispatcher = new Dispatcher(kernel, this.aftermath);
     const trace: RunEvent[] | undefined = options.trace ? [] : undefined;
     this.trace = trace;
     if (trace) this.subscribe((event) => trace.push(event), options.trace === true ? {} : options.trace || {});
@@ -151,7 +146,7 @@ export class Run {
 
   /** Aborts the run: at once, or after the present dispatch. */
   cancel(): RunReport | undefined {
-    this.isCancelled = true;
+    this.aftermath.isCancelled = true;
     this.kernel.activity.needsAttention = true;
     if (!this.isBusy) this.control(() => undefined);
     return this.finalReport;
@@ -164,8 +159,8 @@ export class Run {
     this.isBusy = true;
     try {
       if (!this.hasStarted) this.start();
-      if (!this.isCancelled) action();
-      if (this.isCancelled && !this.finalReport) this.abort("cancelled");
+      if (!this.aftermath.isCancelled) action();
+      if (this.aftermath.isCancelled && !this.finalReport) this.abort("cancelled");
     } catch (error) {
       this.fail(error);
     } finally {
@@ -180,20 +175,20 @@ export class Run {
     this.interventions.replay(0, true);
     kernel.events.emit("sim.started", "kernel", { model: kernel.plan.name, duration, seed });
     kernel.start();
-    if (this.interventions.arePending) this.settle();
+    if (this.interventions.arePending) this.aftermath.settle();
     this.recorders.start();
     kernel.activity.needsAttention = true;
   }
 
   private dispatch(steps: number, through: number): void {
-    const { dispatcher, interventions } = this;
+    const { dispatcher, interventions, aftermath } = this;
     const { duration } = this.kernel.settings;
     let left = steps;
-    while (!this.isCancelled && !this.stopReason) {
-      while (interventions.replay(dispatcher.steps, false)) this.settle();
+    while (!aftermath.isCancelled && !aftermath.stopReason) {
+      while (interventions.replay(dispatcher.steps, false)) aftermath.settle();
       if (left <= 0) return;
       const next = dispatcher.nextTime;
-      if (next > duration) this.stopReason = this.reachEnd(next);
+      if (next > duration) aftermath.stopReason = this.reachEnd(next);
       else if (next > through) return;
       else {
         const isReplaying = interventions.replay(dispatcher.steps + 1, true);
@@ -202,37 +197,7 @@ export class Run {
         this.checkTraceLength();
       }
     }
-    if (this.stopReason && !this.isCancelled) this.complete(this.stopReason);
-  }
-
-  /** Returns whether the run goes on. */
-  private afterDispatch(): boolean {
-    const { kernel, stopWhen } = this;
-    const { activity, events } = kernel;
-    const lastCallback = activity.component;
-    this.settle();
-    if (events.isActive) this.reportProgress();
-    activity.enter(KERNEL, HANDLE);
-    if (stopWhen && stopWhen.sample() !== 0) this.stopReason = "condition";
-    else if (kernel.isStopRequested) this.stopReason = "requested";
-    // A budget that runs out names the component that was last at work.
-    activity.enter(lastCallback, HANDLE);
-    activity.needsAttention =
-      events.isActive || stopWhen !== undefined || kernel.watches.hasDue || this.interventions.arePending;
-    return !this.stopReason && !this.isCancelled;
-  }
-
-  private settle(): void {
-    this.interventions.apply();
-    this.kernel.watches.reevaluate();
-  }
-
-  private reportProgress(): void {
-    const progress = this.time / this.kernel.settings.duration;
-    const percent = Math.floor(progress * 100);
-    if (percent <= this.percentReported) return;
-    this.percentReported = percent;
-    this.kernel.events.emit("sim.progress", "kernel", { progress });
+    if (aftermath.stopReason && !aftermath.isCancelled) this.complete(aftermath.stopReason);
   }
 
   private checkTraceLength(): void {
@@ -248,7 +213,7 @@ export class Run {
     if (this.finalReport) throw new Error("the run has ended");
     const isQueued = this.isBusy || !this.hasStarted;
     this.interventions.admit(intervention, this.dispatcher.steps, isQueued);
-    if (!isQueued) this.control(() => this.settle());
+    if (!isQueued) this.control(() => this.aftermath.settle());
   }
 
   /** Nothing is left within the duration. */
