@@ -8,3 +8,13 @@ export function grown<T extends NumberArray>(array: T, length = array.length * 2
   copy.set(array);
   return copy;
 }
+
+/**
+ * `items.map(make)`, for an array that is made anew for each run. `map` gives another kind of array once V8 has optimised
+ * its caller, and all the code that reads the array must then be compiled again.
+ */
+export function mapped<Item, Result>(items: readonly Item[], make: (item: Item, index: number) => Result): Result[] {
+  const results = new Array<Result>(items.length);
+  for (let index = 0; index < items.length; index++) results[index] = make(items[index], index);
+  return results;
+}

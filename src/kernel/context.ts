@@ -1,6 +1,7 @@
 import type { Scalar } from "../document/types.ts";
 import { TIME_SLOT } from "../expression/tree.ts";
 import { Stream } from "../random/stream.ts";
+import { mapped } from "./arrays.ts";
 import type { AttributeTable } from "./attributes.ts";
 import type { Hooks, Payload } from "./component.ts";
 import type { Entities, Entity } from "./entities.ts";
@@ -98,7 +99,7 @@ export class ComponentContext {
 
   /** The connections of an entity port, in document order. */
   outputs(port: string): Route[] {
-    return this.routesFrom(port, "entity").map((route) => this.kernel.escrow.routes[route.index]);
+    return mapped(this.routesFrom(port, "entity"), (route) => this.kernel.escrow.routes[route.index]);
   }
 
   input(port: string): Input {

@@ -4,6 +4,7 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import { allocate } from "../numerics/slab.ts";
 import type { Stream } from "../random/stream.ts";
 import { Activity, FINISH, HANDLE, KERNEL, START } from "./activity.ts";
+import { mapped } from "./arrays.ts";
 import type { AttributeTable } from "./attributes.ts";
 import { Boundaries } from "./boundaries.ts";
 import type { Budgets } from "./budgets.ts";
@@ -81,11 +82,12 @@ export class Kernel {
     this.escrow = new Escrow(this.entities, this.calendar.present, events, activity, settings.budgets);
     this.watches = new Watches(this.state, activity, events);
     this.boundaries = new Boundaries(plan.dt, values, activity, events);
-    this.parties = plan.components.map(({ index, id }) => new Party(index, id, activity));
+    this.parties = mapped(plan.components, ({ index, id }) => new Party(index, id, activity));
     const self = new Party(KERNEL, "kernel", activity);
     self.adopt({ timerFired: (token) => this.runErrand(token) });
     this.timers = new Timers(this.calendar, values, self);
-    this.contexts = plan.components.map(
+    this.contexts = mapped(
+      plan.components,
       (component) => new ComponentContext(this, component, this.parties[component.index]),
     );
     for (const route of plan.routes) this.escrow.connect(route, this.parties[route.from], this.parties[route.to]);

@@ -1,6 +1,7 @@
 import type { Scalar } from "../document/types.ts";
 import { TIME_SLOT } from "../expression/tree.ts";
 import { KERNEL } from "./activity.ts";
+import { mapped } from "./arrays.ts";
 import type { EventStream } from "./events.ts";
 import type { Gauges } from "./gauges.ts";
 import type { ModelPlan, SlotPlan } from "./plan.ts";
@@ -170,7 +171,7 @@ export class StateTable {
   ) {
     values.fill(Number.NaN);
     values[TIME_SLOT] = 0;
-    this.cells = plan.slots.map((_, slot) => new StateCell(this, slot));
+    this.cells = mapped(plan.slots, (_, slot) => new StateCell(this, slot));
   }
 
   /** The cell of a state path or a parameter. */

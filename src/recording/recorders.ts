@@ -1,5 +1,6 @@
 import type { Results, Statistic } from "../document/types.ts";
 import { HANDLE } from "../kernel/activity.ts";
+import { mapped } from "../kernel/arrays.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
 import type { TimeGrid } from "../numerics/grid.ts";
@@ -31,7 +32,7 @@ export class Recorders {
     private readonly kernel: Kernel,
     plans: readonly OutputPlan[],
   ) {
-    this.outputs = plans.map((plan) => new OutputRecorder(kernel, plan));
+    this.outputs = mapped(plans, (plan) => new OutputRecorder(kernel, plan));
   }
 
   /** Activates the recorders, now or at the end of the warm-up, and schedules the first samples. */

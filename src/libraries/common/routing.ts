@@ -1,4 +1,5 @@
 import type { ScalarValue } from "../../document/types.ts";
+import { mapped } from "../../kernel/arrays.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
 import type { ScalarPlan } from "../../kernel/value-plan.ts";
@@ -73,7 +74,7 @@ function byWeight(weights: readonly ScalarValue[], setup: ComponentSetup): Polic
 function byCondition(sources: readonly string[], setup: ComponentSetup): PolicyFactory {
   const plans = sources.map((source, index) => setup.expression(source, ["conditions", index], setup.entityScope));
   return (context) => {
-    const conditions = plans.map((plan) => context.value(plan));
+    const conditions = mapped(plans, (plan) => context.value(plan));
     return (entity) => {
       for (let way = 0; way < conditions.length; way++) if (conditions[way].sample(entity) !== 0) return way;
       return conditions.length - 1;

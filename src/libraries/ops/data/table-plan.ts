@@ -1,6 +1,7 @@
 import type { Path } from "../../../document/problems.ts";
 import { ref, Type } from "../../../document/schema.ts";
 import type { ScalarValue } from "../../../document/types.ts";
+import { mapped } from "../../../kernel/arrays.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
@@ -73,7 +74,7 @@ export class TablePlan {
 
   /** Gives the table as it stands in a run. `changed` is called whenever one of its numbers may have changed. */
   bind(context: ComponentContext, changed?: () => void): () => Piecewise {
-    const values = this.variables.map((plan) => context.value(plan));
+    const values = mapped(this.variables, (plan) => context.value(plan));
     if (changed) for (const plan of this.variables) context.watch(plan, changed);
     return values.length === 0 ? () => this.current : () => this.with(values.map((value) => value.sample()));
   }

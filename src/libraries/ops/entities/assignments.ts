@@ -3,6 +3,7 @@ import type { Path } from "../../../document/problems.ts";
 import { dictionary, ref, Type } from "../../../document/schema.ts";
 import { patterns } from "../../../document/schemas/names.ts";
 import type { ValueSpec } from "../../../document/types.ts";
+import { mapped } from "../../../kernel/arrays.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
@@ -39,7 +40,7 @@ export function prepareAssignments(
   }));
   return (context) => {
     const { attributes } = context.entities;
-    const assignments = plans.map(({ target, plan, column }) => ({
+    const assignments = mapped(plans, ({ target, plan, column }) => ({
       value: context.independentValue(plan, target),
       column: column ?? 0,
       cell: column === undefined ? context.kernel.state.find(target) : undefined,

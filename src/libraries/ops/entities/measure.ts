@@ -2,6 +2,7 @@ import type { TOptional, TUnsafe } from "typebox/type";
 import { dictionary, ref, Type } from "../../../document/schema.ts";
 import { patterns } from "../../../document/schemas/names.ts";
 import type { ExpressionString, StateType } from "../../../document/types.ts";
+import { mapped } from "../../../kernel/arrays.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { StateCell } from "../../../kernel/state.ts";
@@ -40,25 +41,33 @@ export function prepareClasses(classes: Classes | undefined, setup: ComponentSet
   ]);
 }
 
+interface MeasuredClass {
+  readonly cell: StateCell;
+  readonly condition: Value;
+}
+
 /** State that is published once per entity, for all of them and again for each class that the entity is in. */
 export class Measure {
   readonly all: StateCell;
-  private readonly classes: readonly { readonly cell: StateCell; readonly condition: Value }[];
+  private readonly classes: readonly MeasuredClass[] | undefined;
 
   constructor(context: ComponentContext, state: string, classes: ClassesPlan) {
     this.all = context.state(state);
-    this.classes = classes.map(([name, condition]) => ({
-      cell: context.state(`${state}.${name}`),
-      condition: context.value(condition),
-    }));
+    this.classes =
+      classes.length === 0
+        ? undefined
+        : mapped(classes, ([name, condition]) => ({
+            cell: context.state(`${state}.${name}`),
+            condition: context.value(condition),
+          }));
   }
 
   publish(entity: Entity, value: number): void {
     this.all.publish(value);
-    if (this.classes.length > 0) this.publishClasses(entity);
+    if (this.classes !== undefined) this.publishClasses(entity, this.classes);
   }
 
-  private publishClasses(entity: Entity): void {
-    for (const { cell, condition } of this.classes) if (condition.sample(entity) !== 0) cell.publish(this.all.value);
+  private publishClasses(entity: Entity, classes: readonly MeasuredClass[]): void {
+    for (const { cell, condition } of classes) if (condition.sample(entity) !== 0) cell.publish(this.all.value);
   }
 }

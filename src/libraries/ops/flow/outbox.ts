@@ -1,3 +1,4 @@
+import { mapped } from "../../../kernel/arrays.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
 import type { Kernel } from "../../../kernel/kernel.ts";
@@ -37,7 +38,7 @@ class Steps {
   readonly outboxes: (Outbox | undefined)[];
 
   constructor({ plan }: Kernel) {
-    this.outboxes = plan.components.map(() => undefined);
+    this.outboxes = mapped(plan.components, () => undefined);
   }
 }
 

@@ -1,4 +1,5 @@
 import { choice, type closed, dictionary, ref, type Static, Type } from "../../../document/schema.ts";
+import { mapped } from "../../../kernel/arrays.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Value } from "../../../kernel/value.ts";
@@ -90,9 +91,9 @@ export class Needs {
   ) {
     const { demands, preempt, takesAny } = plan;
     const own = servers ? 1 : 0;
-    this.quantities = demands.map(({ quantity }) => context.value(quantity));
+    this.quantities = mapped(demands, ({ quantity }) => context.value(quantity));
     this.soleServers = demands.length === 0 ? servers : undefined;
-    this.latest = servers ? [1, ...demands.map(() => 1)] : demands.map(() => 1);
+    this.latest = new Array<number>(own + demands.length).fill(1);
     this.firstAlternative = takesAny ? own : own + demands.length;
     this.canBeTakenAway = demands.length > 0 || preempt !== undefined || servers?.mayInterrupt === true;
   }
