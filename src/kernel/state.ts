@@ -97,7 +97,7 @@ export class StateCell {
     this.announced = value;
     if (this.firstObserver !== undefined) this.firstObserver.observe(this);
     if (this.laterObservers !== undefined) this.tell(this.laterObservers);
-    if (this.isTraced) this.trace();
+    if (this.isTraced === true) this.trace();
   }
 
   /** `observer` sees each publication that changes the value. The first always does. */

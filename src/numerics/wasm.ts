@@ -7,6 +7,7 @@ export interface Exports extends Record<Unary, (x: number) => number> {
   pow(x: number, y: number): number;
   atan2(y: number, x: number): number;
   boxMuller(u: number, v: number): number;
+  lognormal(mu: number, sigma: number, u: number, v: number): number;
   memory: WebAssembly.Memory;
   STATE: WebAssembly.Global;
   SCRATCH: WebAssembly.Global;

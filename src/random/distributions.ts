@@ -1,4 +1,4 @@
-import { exp, pow } from "../numerics/elementary.ts";
+import { pow } from "../numerics/elementary.ts";
 import { beta, binomial, gamma, geometric, poisson, triangular } from "./samplers.ts";
 import type { Stream } from "./stream.ts";
 
@@ -36,7 +36,7 @@ export const distributions: Readonly<Record<string, Distribution>> = {
     (stream, args) => args[0] + args[1] * stream.normal(),
   ),
   lognormal: define("lognormal", ["mu", "sigma"], [nonNegative("sigma", 1)], (stream, args) =>
-    exp(args[0] + args[1] * stream.normal()),
+    stream.lognormal(args[0], args[1]),
   ),
   triangular: define(
     "triangular",

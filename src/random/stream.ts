@@ -3,7 +3,7 @@ import { allocate } from "../numerics/slab.ts";
 import { wasm } from "../numerics/wasm.ts";
 import { Generator, LARGEST_FILL } from "./generator.ts";
 
-const { boxMuller } = wasm;
+const { boxMuller, lognormal } = wasm;
 
 const NO_BUFFER = new Float64Array(0);
 const SMALLEST_FILL = 8;
@@ -43,6 +43,11 @@ export class Stream {
   /** Standard normal, from two uniforms. */
   normal(): number {
     return boxMuller(this.uniform(), this.uniform());
+  }
+
+  /** `exp(mu + sigma * z)` for a standard normal z. */
+  lognormal(mu: number, sigma: number): number {
+    return lognormal(mu, sigma, this.uniform(), this.uniform());
   }
 
   /** An index below `count`, each as likely as the others. */

@@ -20,6 +20,11 @@ export function boxMuller(u: f64, v: f64): f64 {
   return Math.sqrt(-2 * Math.log(1 - u)) * Math.cos(2 * Math.PI * v);
 }
 
+/** Saves a second call from JavaScript. */
+export function lognormal(mu: f64, sigma: f64, u: f64, v: f64): f64 {
+  return Math.exp(mu + sigma * inline.always(boxMuller(u, v)));
+}
+
 export function log10(x: f64): f64 {
   return Math.log10(x);
 }

@@ -50,7 +50,7 @@ export class Poisson implements Schedule {
 
   advance(): void {
     this.integrate();
-    if (this.isArrivalNext) this.lack = this.stream.exponential();
+    if (this.isArrivalNext === true) this.lack = this.stream.exponential();
     if (this.since >= this.end) this.readRate();
     this.setTimer();
   }
@@ -92,7 +92,7 @@ export class Poisson implements Schedule {
     // This root of the quadratic loses no digits when the slope is small. It is NaN if the line never gets there.
     const wait = slope === 0 ? lack / rate : (2 * lack) / (rate + Math.sqrt(rate * rate + 2 * slope * lack));
     this.isArrivalNext = wait >= 0 && this.since + wait < end;
-    const time = this.isArrivalNext ? this.since + wait : end;
+    const time = this.isArrivalNext === true ? this.since + wait : end;
     this.timer = Number.isFinite(time) ? this.context.timers.at(time) : NO_TIMER;
   }
 }

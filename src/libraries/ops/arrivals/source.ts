@@ -63,7 +63,7 @@ export const source = defineComponent(
       const plan: SourcePlan = {
         createSchedule: prepareSchedule(params, setup),
         createAssigner: params.attributes && prepareAssignments(params.attributes, "attributes", setup),
-        batchSize: prepareAmount(params.batchSize ?? 1, "batchSize", 0, setup),
+        batchSize: params.batchSize === undefined ? undefined : prepareAmount(params.batchSize, "batchSize", 0, setup),
         limit: params.limit === undefined ? undefined : prepareAmount(params.limit, "limit", 0, setup),
         entityType: params.entityType ?? setup.id,
       };
@@ -75,7 +75,7 @@ export const source = defineComponent(
 interface SourcePlan {
   readonly createSchedule: ScheduleFactory;
   readonly createAssigner: ((context: ComponentContext) => Assigner) | undefined;
-  readonly batchSize: ValuePlan;
+  readonly batchSize: ValuePlan | undefined;
   readonly limit: ValuePlan | undefined;
   readonly entityType: string;
 }
@@ -106,7 +106,7 @@ class Origins {
 class Source implements Component, Keeper {
   private readonly schedule: Schedule;
   private readonly assignTo: Assigner | undefined;
-  private readonly batchSize: Value;
+  private readonly batchSize: Value | undefined;
   private readonly out: Output;
   private readonly diversion: Output | undefined;
   private readonly outbox: Outbox;
@@ -115,6 +115,7 @@ class Source implements Component, Keeper {
   private readonly inside: StateCell;
   private readonly lost: StateCell;
   private readonly lostShare: StateCell;
+  private made = 0;
   private limit = Number.POSITIVE_INFINITY;
 
   constructor(
@@ -123,7 +124,7 @@ class Source implements Component, Keeper {
   ) {
     this.schedule = plan.createSchedule(context);
     this.assignTo = plan.createAssigner?.(context);
-    this.batchSize = context.independentValue(plan.batchSize, "batchSize");
+    this.batchSize = plan.batchSize && context.independentValue(plan.batchSize, "batchSize");
     this.out = context.output("out");
     this.diversion = context.outputs("lost").at(0);
     this.outbox = new Outbox(context, this);
@@ -140,12 +141,12 @@ class Source implements Component, Keeper {
   }
 
   timerFired(): void {
-    const { schedule, count } = this;
-    if (schedule.isArrival()) {
-      const size = checkedAmount(this.batchSize.sample(), "the size of a batch", 0);
-      for (let made = 0; made < size && count.value < this.limit; made++) this.arrive();
+    const { schedule } = this;
+    if (schedule.isArrival() === true) {
+      if (this.batchSize === undefined) this.arrive();
+      else this.arriveTogether(this.batchSize);
     }
-    if (count.value < this.limit) schedule.advance();
+    if (this.made < this.limit) schedule.advance();
     else schedule.stop?.();
   }
 
@@ -171,9 +172,14 @@ class Source implements Component, Keeper {
     if (this.limit > 0) this.schedule.begin();
   }
 
+  private arriveTogether(batchSize: Value): void {
+    const size = checkedAmount(batchSize.sample(), "the size of a batch", 0);
+    for (let left = Math.min(size, this.limit - this.made); left > 0; left--) this.arrive();
+  }
+
   private arrive(): void {
     const entity = this.context.createEntity(this.plan.entityType);
-    this.count.publish(this.count.value + 1);
+    this.count.publish(++this.made);
     this.origins.countIn(entity, this.inside);
     if (this.assignTo !== undefined) this.assignTo(entity);
     this.outbox.escort(this.out, entity, 0);

@@ -42,6 +42,7 @@ export const sink = defineComponent(
 
 class Sink implements Component {
   private readonly count: StateCell;
+  private removed = 0;
 
   constructor(
     private readonly context: ComponentContext,
@@ -56,7 +57,7 @@ class Sink implements Component {
 
   receive(entity: Entity): boolean {
     const { context } = this;
-    this.count.publish(this.count.value + 1);
+    this.count.publish(++this.removed);
     this.timeInSystem.publish(entity, context.now - context.entities.createdAt(entity));
     context.disposeEntity(entity);
     return true;

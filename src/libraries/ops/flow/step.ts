@@ -42,6 +42,7 @@ class Step implements Component {
   private readonly outs: readonly Output[];
   private readonly outbox: Outbox;
   private readonly count: StateCell;
+  private entered = 0;
   private hasRefused = false;
 
   constructor(
@@ -65,7 +66,7 @@ class Step implements Component {
       this.hasRefused = true;
       return false;
     }
-    this.count.publish(this.count.value + 1);
+    this.count.publish(++this.entered);
     const way = this.act(entity, outbox);
     if (way >= 0) outbox.send(this.outs[way], entity);
     return true;
