@@ -7,7 +7,7 @@ import type { ModelOptions } from "./options.ts";
 
 export async function diagram(file: string, options: ModelOptions & { view?: string; output?: string }): Promise<void> {
   const { library = [], limit: limits, view, output } = options;
-  const model = loadModel(readText(file, limits?.documentBytes), {
+  const model = loadModel(readText(file, limits ?? {}), {
     file,
     limits,
     libraries: await loadLibraries(library),

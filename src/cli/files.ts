@@ -1,14 +1,16 @@
 import { openSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { defaultLimits } from "../document/limits.ts";
+import { defaultLimits, type Limits, raise } from "../document/limits.ts";
 import { systemCause } from "../runner/node/system-error.ts";
 import { UsageError } from "./exit.ts";
 import { standardOutput } from "./output.ts";
 
-/** The text of a file that the user named. */
-export function readText(file: string, maxBytes = defaultLimits.documentBytes): string {
+/** The text of a file that the user named. `limits` are given by the commands that take `--limit`. */
+export function readText(file: string, limits?: Partial<Limits>): string {
+  const maxBytes = limits?.documentBytes ?? defaultLimits.documentBytes;
+  const fix = limits ? raise("documentBytes") : "this command cannot raise it";
   try {
     const { size } = statSync(file);
-    if (size > maxBytes) throw new Error(`it has ${size} bytes, and the limit documentBytes is ${maxBytes}`);
+    if (size > maxBytes) throw new Error(`it has ${size} bytes, and the limit documentBytes is ${maxBytes}; ${fix}`);
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
     throw new UsageError(`cannot read ${file}: ${causeOf(error as NodeJS.ErrnoException)}`);

@@ -35,7 +35,7 @@ export async function run(file: string, options: RunOptions): Promise<void> {
   checkCombination(options);
   const { library: modules = [], limit: limits, out, resume, replay } = options;
   const libraries = await loadLibraries(modules);
-  const model = loadModel(readText(file, limits?.documentBytes), { file, libraries, limits });
+  const model = loadModel(readText(file, limits ?? {}), { file, libraries, limits });
   const request = requestOf(model, options);
   const objective = objectiveOf(request.experiment.spec, options);
   const filter = eventFilterOf(model, options);

@@ -26,7 +26,7 @@ export async function validate(files: readonly string[], options: ModelOptions &
 
 function judge(file: string, libraries: readonly Library[], limits: ModelOptions["limit"]): Verdict {
   try {
-    const { model, problems } = inspectModel(readText(file, limits?.documentBytes), { file, libraries, limits });
+    const { model, problems } = inspectModel(readText(file, limits ?? {}), { file, libraries, limits });
     const namespaces = new Set(model?.document.model.components.map(({ type }) => type.split(".")[0]));
     const needs = [...namespaces].filter((namespace) => !standardNamespaces.includes(namespace));
     return { file, valid: model !== undefined, problems, needs };

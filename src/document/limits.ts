@@ -10,6 +10,8 @@ export interface Limits {
   /** Scenarios times replications, in one experiment. */
   runs: number;
   drawsPerSample: number;
+  /** The errors that are reported before checking stops. */
+  errors: number;
 }
 
 export const defaultLimits: Readonly<Limits> = {
@@ -20,6 +22,7 @@ export const defaultLimits: Readonly<Limits> = {
   networkEdges: 200_000_000,
   runs: 1_000_000,
   drawsPerSample: 100_000_000,
+  errors: 10_000,
 };
 
 /** The fix for input that is past a limit. */

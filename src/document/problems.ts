@@ -1,4 +1,6 @@
+import { raise } from "./limits.ts";
 import { nearest, propose } from "./suggest.ts";
+import { counted } from "./wording.ts";
 
 /** The way to a value in a document: property names and array indices, from the top. */
 export type Path = readonly (string | number)[];
@@ -25,11 +27,30 @@ export function pointerOf(path: Path): string {
 /** The paths that lead to an error, as a tree. */
 type Faults = Map<string, Faults>;
 
+class TooManyErrors extends Error {}
+
 /** Collects what is wrong with a document, so that its author hears everything at once. */
 export class Problems {
   readonly list: Problem[] = [];
   private faults: Faults | undefined;
   private searches = 0;
+  private errors = 0;
+  private mostErrors = Number.POSITIVE_INFINITY;
+
+  /** Does some checking, but gives it up once there are more errors than `limit`: a large file can hold millions. */
+  within<Result>(limit: number, check: () => Result): Result | undefined {
+    this.mostErrors = limit;
+    try {
+      return check();
+    } catch (error) {
+      if (!(error instanceof TooManyErrors)) throw error;
+      const message = `checking stopped at the limit of ${counted(limit)} errors`;
+      this.list.push({ severity: "error", code: "limit-exceeded", message, pointer: "", fix: raise("errors") });
+      return undefined;
+    } finally {
+      this.mostErrors = Number.POSITIVE_INFINITY;
+    }
+  }
 
   error(code: string, path: Path, message: string, fix?: string): void {
     this.add("error", code, path, message, fix);
@@ -82,6 +103,7 @@ export class Problems {
   }
 
   private add(severity: Problem["severity"], code: string, path: Path, message: string, fix?: string): void {
+    if (severity === "error" && ++this.errors > this.mostErrors) throw new TooManyErrors();
     this.list.push({ severity, code, message, pointer: pointerOf(path), ...(fix !== undefined && { fix }) });
   }
 }

@@ -18,6 +18,8 @@ export function readDocument(
   problems: Problems,
 ): DocumentReading {
   const text = typeof source === "string" ? source.replace(/^\uFEFF/, "") : undefined;
-  const value = text === undefined ? copyAsJson(source, limits, problems) : parseText(text, limits, problems);
+  const value = problems.within(limits.errors, () =>
+    text === undefined ? copyAsJson(source, limits, problems) : parseText(text, limits, problems),
+  );
   return { value, locate: (found) => locateProblems(found, { file, text, value }) };
 }

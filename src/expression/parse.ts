@@ -21,8 +21,9 @@ export function parseExpression(source: string, maxNesting: number): Syntax {
   return new Parser(source, maxNesting).whole();
 }
 
+/** The parts of a name are counted, since millions of them would overflow the matcher's stack. */
 const TOKEN =
-  /\s*(?:(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)|([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*)|([<>=!]=|&&|\|\||\S|$))/uy;
+  /\s*(?:(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)|([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*){0,999})|([<>=!]=|&&|\|\||\S|$))/uy;
 
 /** The source with each name replaced, other than a function's. It need not be a valid expression. */
 export function replaceNames(source: string, replace: (name: string) => string): string {

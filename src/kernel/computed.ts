@@ -1,3 +1,4 @@
+import { raise } from "../document/limits.ts";
 import type { Value } from "./value.ts";
 import { isRandom } from "./value-plan.ts";
 
@@ -59,6 +60,17 @@ export class ComputedState {
   read(slot: number): number {
     if (this.isFrozen === true) return this.values[slot];
     if (this.recursion > 0) return this.readNested(slot);
+    this.beginReading();
+    return this.readOn(slot);
+  }
+
+  /** Forgets the results so far. */
+  beginReading(): void {
+    this.reading++;
+  }
+
+  /** Evaluates a slot as part of the present reading, for code that knows that no state has changed since that began. */
+  readOn(slot: number): number {
     const equation = this.find(slot);
     return equation.standsAlone === true ? equation.value.sample() : this.readOutermost(equation);
   }
@@ -75,7 +87,6 @@ export class ComputedState {
 
   private readOutermost(equation: Equation): number {
     const { underWay } = this;
-    this.reading++;
     this.draws = 0;
     this.answerCount = 0;
     this.begin(equation);
@@ -120,7 +131,7 @@ export class ComputedState {
     this.recursion--;
     this.underWay.pop();
     if (equation.isRandom && ++this.draws > this.maxDraws) {
-      throw new Error(`one reading needs more than ${this.maxDraws} random samples (the limit drawsPerSample)`);
+      throw new Error(`one reading needs more than ${this.maxDraws} random samples; ${raise("drawsPerSample")}`);
     }
     if (this.draws === equation.drawsBefore) equation.reading = this.reading;
     this.answerCount = equation.firstAnswer;

@@ -99,9 +99,22 @@ export function prepareModel(source: string | object, options: LoadOptions): Ins
   const limits = { ...defaultLimits, ...options.limits };
   const problems = new Problems();
   const { value, locate } = readDocument(source, { file, limits }, problems);
+  const prepared = problems.within(limits.errors, () => prepareDocument(value, libraries, limits, problems));
+  const located = locate(problems.list);
+  if (!prepared || problems.hasErrors) return { problems: located };
+  const { document, plan, observations } = prepared;
+  return { problems: located, model: new Model(document, libraries, limits, located, plan, observations, locate) };
+}
+
+function prepareDocument(
+  value: unknown,
+  libraries: readonly Library[],
+  limits: Limits,
+  problems: Problems,
+): { document: OsdlDocument; plan: ModelPlan; observations: Observation[] } | undefined {
   const definitions = libraries.map((library) => library.definition);
   const document = value === undefined ? undefined : checkDocument(value, definitions, limits, problems);
-  if (!document) return { problems: locate(problems.list) };
+  if (!document) return undefined;
 
   const setup = new ModelSetup(document, problems, limits);
   declareModel(setup, typesOf(libraries));
@@ -110,7 +123,5 @@ export function prepareModel(source: string | object, options: LoadOptions): Ins
     planObservation(setup, spec, ["experiments", index]),
   );
   if (!problems.hasErrors) warnOfSlips(setup);
-  const located = locate(problems.list);
-  if (problems.hasErrors) return { problems: located };
-  return { problems: located, model: new Model(document, libraries, limits, located, plan, observations, locate) };
+  return { document, plan, observations };
 }

@@ -117,3 +117,11 @@ test("the four schemas are plain JSON, and valid JSON Schema", () => {
     expect(() => ajv.compile(schema)).not.toThrow();
   }
 });
+
+test("a property may be named __proto__", () => {
+  const schema = JSON.parse('{"properties": {"__proto__": {"type": "string"}}, "additionalProperties": false}');
+  expect(['{"__proto__": "a"}', '{"__proto__": 1}'].map((json) => accepts(schema, JSON.parse(json)))).toEqual([
+    true,
+    false,
+  ]);
+});

@@ -14,7 +14,7 @@ function someProperties(schema: Subschema, self: Validator, covers: (key: string
     visit.every(Object.keys(value), (key) => {
       if (value[key] === undefined || !covers(key, seen)) return true;
       if (schema !== false) return visit.descend(validator, key, value[key], seen);
-      const details = visit.violations && { path: [...visit.path, key], parent: { schema: self.schema, value } };
+      const details = visit.report && { path: [...visit.path, key], parent: { schema: self.schema, value } };
       return visit.fail("false", validator.schema, value[key], details);
     });
 }
@@ -41,7 +41,7 @@ function union(keyword: "anyOf" | "oneOf"): (schemas: Subschema[], self: Validat
         if (visit.attempt(branch, value, seen)) matches++;
         if (matches > 0 && keyword === "anyOf" && !seen) break;
       }
-      if (matches === 0) return visit.violations !== undefined && blameUnion(self, branches, value, visit, seen);
+      if (matches === 0) return visit.report !== undefined && blameUnion(self, branches, value, visit, seen);
       return matches === 1 || keyword === "anyOf" || visit.fail(keyword, self.schema, value);
     };
   };
@@ -72,7 +72,7 @@ export const applicators: Record<string, (argument: never, self: Validator) => R
     return (value, visit, seen) => {
       const holds = visit.attempt(test, value, seen);
       const outer = visit.condition;
-      if (visit.violations) visit.condition = { schema: test.schema, holds, path: [...visit.path] };
+      if (visit.report) visit.condition = { schema: test.schema, holds, path: [...visit.path] };
       const valid = (holds ? then : otherwise).check(value, visit, seen);
       visit.condition = outer;
       return valid;

@@ -36,6 +36,15 @@ function bound(holds: (value: number, limit: number) => boolean): (limit: number
   return (limit) => (value) => typeof value !== "number" || holds(value, limit);
 }
 
+/** Text of millions of characters can overflow the matcher's stack. It is refused like any other mismatch. */
+function matches(pattern: RegExp, text: string): boolean {
+  try {
+    return pattern.test(text);
+  } catch {
+    return false;
+  }
+}
+
 export const assertions: Record<string, (argument: never) => Test> = {
   type: (type: string | string[]) =>
     typeof type === "string" ? types[type] : (value) => type.some((one) => hasType(value, one)),
@@ -56,7 +65,7 @@ export const assertions: Record<string, (argument: never) => Test> = {
     typeof value !== "string" || value.length <= most || [...value].length <= most,
   pattern: (source: string) => {
     const pattern = new RegExp(source, "u");
-    return (value) => typeof value !== "string" || pattern.test(value);
+    return (value) => typeof value !== "string" || matches(pattern, value);
   },
   minItems: (least: number) => (value) => !Array.isArray(value) || value.length >= least,
   maxItems: (most: number) => (value) => !Array.isArray(value) || value.length <= most,

@@ -6,7 +6,7 @@ import { propose } from "../suggest.ts";
 import { listed, quoted, quotingFix, shown, typeNoun } from "../wording.ts";
 import { conversionFor, fixForForm, intendedKey, intendedName, patternMeanings } from "./slips.ts";
 import { tagsOf } from "./unions.ts";
-import { violationsOf } from "./validator.ts";
+import { findViolations } from "./validator.ts";
 import type { Violation } from "./visit.ts";
 import type { Schema } from "./vocabulary.ts";
 
@@ -22,19 +22,19 @@ const aboutKind = ["wrong-type", "wrong-choice"];
 
 /** Reports where `value`, which is at `path`, does not fit `schema`. Each message begins with `prefix`. */
 export function checkSchema(schema: object, value: unknown, path: Path, problems: Problems, prefix = ""): void {
-  for (const found of violationsOf(schema, value)) {
+  findViolations(schema, value, (found) => {
     const violation = { ...found, path: [...path, ...found.path] };
     const { condition } = found;
     // Which rules apply is unknown while the property that decides it is wrong.
     const deciders = condition ? tagsOf(condition.schema).map(([key]) => [...path, ...condition.path, key]) : [];
-    if (deciders.some((decider) => problems.hasErrorAt(decider))) continue;
+    if (deciders.some((decider) => problems.hasErrorAt(decider))) return;
     for (const { code, message, fix, key } of explain(violation)) {
       const at = key === undefined ? violation.path : [...violation.path, key];
       // One error for a value is enough, but an object or a list can be at fault as a whole as well as in its parts.
       const isWhole = key === undefined && typeof found.value === "object" && !aboutKind.includes(code);
       if (isWhole || !problems.hasErrorAt(at)) problems.error(code, at, prefix + message + when(violation), fix);
     }
-  }
+  });
 }
 
 function when({ condition }: Violation): string {

@@ -1,7 +1,9 @@
 /**
- * JSON Schema 2020-12, interpreted. General validators either compile, which would double the start-up of a command, or
- * resolve references for each value, which is too slow for a large model; and neither can say which branch of a union
- * was meant. Here each schema becomes a few closures the first time that a value reaches it.
+ * JSON Schema 2020-12, interpreted: each schema becomes a few closures the first time that a value reaches it.
+ *
+ * A library's `params` may be any schema, and Ajv 8 misjudges some: a `$dynamicAnchor` under `$defs`, `unevaluatedItems`
+ * beside `contains`, a property named `__proto__`. Its compiler and generated validators would also slow every import,
+ * and it cannot say which branch of a union was meant. The tests hold this interpreter to Ajv's verdicts elsewhere.
  */
 import { isObject, stepsOf, valueAt } from "../json.ts";
 import { modelHeading, modelSchema } from "../schemas/model.ts";
@@ -57,7 +59,7 @@ class SchemaValidator implements Validator {
     visit.scope.push(this.resource);
     for (const rule of this.rules ?? this.compile()) {
       valid = rule(value, visit, seen) && valid;
-      if (!valid && !visit.violations) break;
+      if (!valid && !visit.report) break;
     }
     visit.scope.pop();
     if (seen && seen !== outerSeen) for (const step of seen) outerSeen?.add(step);
@@ -140,12 +142,14 @@ function fileOf(schema: object): SchemaFile {
   return file;
 }
 
-/** Everything about `value` that `schema` rejects. Throws if it meets a fault in the schema itself. */
-export function violationsOf(schema: object, value: unknown): Violation[] {
-  const violations: Violation[] = [];
-  const { check } = fileOf(schema).root;
-  if (!check(value, new Visit(), undefined)) check(value, new Visit(violations), undefined);
-  return violations;
+/** Whether `schema` accepts `value`. Throws if it meets a fault in the schema itself. */
+export function fits(schema: object, value: unknown): boolean {
+  return fileOf(schema).root.check(value, new Visit(), undefined);
+}
+
+/** Reports each thing about `value` that `schema` rejects, as it is found. */
+export function findViolations(schema: object, value: unknown, report: (violation: Violation) => void): void {
+  if (!fits(schema, value)) fileOf(schema).root.check(value, new Visit(report), undefined);
 }
 
 /** Throws now for any pattern or reference in `schema` that would otherwise throw when a value reached it. */

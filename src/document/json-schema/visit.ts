@@ -31,25 +31,25 @@ export interface Violation {
   parent?: { schema: Schema; value: unknown };
 }
 
-/** One pass over a value. It is quiet, and stops at the first failure, unless it is given a list of violations to fill. */
+/** One pass over a value. It is quiet, and stops at the first failure, unless it has someone to report to. */
 export class Visit {
   readonly path: (string | number)[] = [];
   readonly scope: Validator[] = [];
   condition: Violation["condition"];
-  violations: Violation[] | undefined;
+  report: ((violation: Violation) => void) | undefined;
 
-  constructor(violations?: Violation[]) {
-    this.violations = violations;
+  constructor(report?: Visit["report"]) {
+    this.report = report;
   }
 
   fail(keyword: string, schema: Schema, value: unknown, details?: Partial<Violation>): false {
-    this.violations?.push({ keyword, schema, value, path: [...this.path], condition: this.condition, ...details });
+    this.report?.({ keyword, schema, value, path: [...this.path], condition: this.condition, ...details });
     return false;
   }
 
-  /** Like `Array.every`, but goes on past a failure when violations are being collected. */
+  /** Like `Array.every`, but goes on past a failure when violations are being reported. */
   every<Item>(items: readonly Item[], passes: (item: Item, index: number) => boolean): boolean {
-    if (!this.violations) return items.every(passes);
+    if (!this.report) return items.every(passes);
     return items.reduce((valid, item, index) => passes(item, index) && valid, true);
   }
 
@@ -64,11 +64,11 @@ export class Visit {
 
   /** Tries a schema that is allowed to fail: if it does, it leaves no trace. */
   attempt(validator: Validator, value: unknown, seen?: Seen): boolean {
-    const { violations } = this;
+    const { report } = this;
     const seenHere: Seen = seen && new Set();
-    this.violations = undefined;
+    this.report = undefined;
     const valid = validator.check(value, this, seenHere);
-    this.violations = violations;
+    this.report = report;
     if (valid && seenHere) for (const step of seenHere) seen?.add(step);
     return valid;
   }

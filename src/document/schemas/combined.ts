@@ -1,6 +1,6 @@
 import { catalogueOf } from "../checks/components.ts";
 import type { JsonObject } from "../json.ts";
-import { violationsOf } from "../json-schema/validator.ts";
+import { fits } from "../json-schema/validator.ts";
 import { type Schema, subschemasOf } from "../json-schema/vocabulary.ts";
 import type { LibraryDefinition } from "../types.ts";
 import { modelHeading, modelSchema } from "./model.ts";
@@ -17,7 +17,7 @@ export function combinedSchema(definitions: readonly LibraryDefinition[]): JsonO
   const conditions = types.flatMap(([name, { params }]) => {
     if (!params) return [];
     $defs[name] = embedded(params, name);
-    const required = violationsOf(params, {}).length > 0 ? ["params"] : [];
+    const required = fits(params, {}) ? [] : ["params"];
     return {
       if: { properties: { type: { const: name } }, required: ["type"] },
       // biome-ignore lint/suspicious/noThenProperty: a keyword of JSON Schema

@@ -33,15 +33,13 @@ export class Publisher {
     for (let input = this.due.pop(); input !== undefined; input = this.due.pop()) {
       input.isDue = false;
       input.dependents ??= this.dependentsOf(input.slot);
-      for (const cell of input.dependents) this.publish(cell);
+      this.publishTogether(input.dependents);
     }
   };
 
   constructor(private readonly kernel: Kernel) {
     this.isIntegrated = kernel.plan.components.some(({ type }) => type.startsWith("sd."));
-    const publishAll = (): void => {
-      for (const cell of this.cells.values()) this.publish(cell);
-    };
+    const publishAll = (): void => this.publishTogether([...this.cells.values()]);
     kernel.hook({ beforeStart: () => this.observeInputs() });
     kernel.hook(
       this.isIntegrated ? { afterStart: this.publishDue } : { afterStart: publishAll, beforeFinish: publishAll },
@@ -63,6 +61,16 @@ export class Publisher {
     input.isDue = true;
     // Last in the pass, so as to see what other watches change, such as a capacity.
     if (this.due.push(input) === 1) this.kernel.watches.closePassWith(this.publishDue);
+  }
+
+  /** In one reading, or a chain of equations would be worked through again for each of its links. */
+  private publishTogether(cells: readonly StateCell[]): void {
+    const { activity, computed } = this.kernel;
+    computed.beginReading();
+    for (const cell of cells) {
+      activity.blame(cell.plan.owner);
+      cell.publish(computed.readOn(cell.slot) + 0);
+    }
   }
 
   private observeInputs(): void {
