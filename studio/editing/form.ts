@@ -1,6 +1,6 @@
 /** JSON Schema as forms and renaming need it: with references followed, and the standard's own shapes recognised. */
 import { isObject, stepsOf, valueAt } from "../../src/document/json.ts";
-import { violationsOf } from "../../src/document/json-schema/validator.ts";
+import { fits } from "../../src/document/json-schema/validator.ts";
 import { type modelDefinitions, modelHeading, modelSchema } from "../../src/document/schemas/model.ts";
 
 interface Schema {
@@ -111,7 +111,7 @@ export function demandsOn(form: Schema, value: unknown): Demands {
       if (required?.length === 1 && !properties) demands.forbidden.add(required[0]);
     }
     schema.allOf?.forEach(apply);
-    if (schema.if) apply(violationsOf(schema.if, value ?? {}).length === 0 ? schema.then : schema.else);
+    if (schema.if) apply(fits(schema.if, value ?? {}) ? schema.then : schema.else);
   };
   apply(form);
   return demands;

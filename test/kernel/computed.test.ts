@@ -107,7 +107,7 @@ describe("computed state", () => {
 
   it("refuses a reading whose draws double at every level", () => {
     const ladder = tower(unit, 60, (below) => `${below} + ${below}`);
-    expect(read("a60.value", ladder, { drawsPerSample: 1000 })).toContain("the limit drawsPerSample");
+    expect(read("a60.value", ladder, { drawsPerSample: 1000 })).toContain("raise the `drawsPerSample` limit");
   });
 
   it("may not form a cycle, in a model without stocks too", () => {

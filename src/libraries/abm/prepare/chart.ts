@@ -1,5 +1,5 @@
 import { checkUnique } from "../../../document/checks/unique.ts";
-import { violationsOf } from "../../../document/json-schema/validator.ts";
+import { fits } from "../../../document/json-schema/validator.ts";
 import type { Path } from "../../../document/problems.ts";
 import { eventSchema, payloads } from "../../../document/schemas/events.ts";
 import type { Action, Statechart, Trigger } from "../../../document/types.ts";
@@ -138,7 +138,7 @@ export class ChartResolver {
     if (!Object.hasOwn(payloads, event)) return;
     const isLifecycle = event.startsWith("sim.");
     const sample = { v: "0.1", seq: 1, time: 0, type: event, source: "kernel", payload: payload ?? {} };
-    if (!isLifecycle && violationsOf(eventSchema, sample).length === 0) return;
+    if (!isLifecycle && fits(eventSchema, sample)) return;
     const message = `\`${event}\` is an event of the standard, ${isLifecycle ? "which only the kernel emits" : "with a payload of another shape"}`;
     this.setup.error(
       "reserved-event",
