@@ -21,4 +21,15 @@ export interface Exports extends Record<Unary, (x: number) => number> {
 }
 
 /** One instance serves every run: it keeps nothing between calls, and its memory never grows. */
-export const wasm = new WebAssembly.Instance(new WebAssembly.Module(binary)).exports as unknown as Exports;
+export const wasm = instantiate().exports as unknown as Exports;
+
+function instantiate(): WebAssembly.Instance {
+  try {
+    return new WebAssembly.Instance(new WebAssembly.Module(binary));
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    // V8 reserves gigabytes of addresses around any WebAssembly memory, however small.
+    const fix = "under `ulimit -v`, set NODE_OPTIONS=--disable-wasm-trap-handler";
+    throw new Error(`there is no room for WebAssembly's memory; ${fix}`, { cause });
+  }
+}

@@ -1,3 +1,4 @@
+import { defaultLimits } from "../document/limits.ts";
 import { DocumentError, type Problem } from "../document/problems.ts";
 
 type Code =
@@ -59,6 +60,10 @@ export class Findings {
 
   refuse(refusal: Refusal): void {
     if (!this.errors.has(refusal.at)) this.errors.set(refusal.at, refusal);
+    if (this.errors.size < defaultLimits.errors) return;
+    const message = `translation stopped at the limit of ${defaultLimits.errors} errors`;
+    this.errors.set(0, new Refusal("too-large", 0, message));
+    throw this.error();
   }
 
   warn(at: number, message: string): void {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { inspectModel } from "../../src/index.ts";
+import { aux, fileOf, refusalsOf } from "../xmile/files.ts";
 import { outcomeOf } from "./outcomes.ts";
 
 const documentOf = (components, path = "x.value") => ({
@@ -19,10 +20,16 @@ test("checking stops at the limit on errors", () => {
   expect(codesOf(inspectModel(`{${'"a": 1,'.repeat(9)}}`, options))).toEqual(stopped("json-duplicate-key"));
 });
 
+test("so does an import", () => {
+  const problems = refusalsOf(fileOf(Array.from({ length: 11_000 }, (_, k) => aux(`a${k}`, "+"))));
+  expect([problems.length, problems[0].code]).toEqual([10_001, "xmile-too-large"]);
+});
+
 test("a name of millions of parts is refused", () => {
   const name = `${"a.".repeat(5e6)}a`;
   expect(codesOf(outcomeOf(documentOf([formula("x", name)])))).toEqual(["expression-syntax"]);
   expect(codesOf(outcomeOf(documentOf([formula("x", "1")], name)))).toEqual(["wrong-format"]);
+  expect(refusalsOf(fileOf([aux("a", `"${name}${name}"`)]))).toMatchObject([{ code: "xmile-syntax" }]);
 });
 
 test("a long chain of formulas is published", () => {

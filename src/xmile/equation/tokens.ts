@@ -28,8 +28,7 @@ export function tokenize(source: Excerpt): Token[] {
   const { text } = source;
   const tokens: Token[] = [];
   for (let index = 0; index < text.length; index = pattern.lastIndex) {
-    pattern.lastIndex = index;
-    const match = pattern.exec(text);
+    const match = matchAt(source, index);
     if (!match?.groups) throw new Refusal("syntax", source.offset(index), describeStray(text[index]));
     const { skip, number, name, word } = match.groups;
     const last = tokens.at(-1);
@@ -44,6 +43,16 @@ export function tokenize(source: Excerpt): Token[] {
   }
   tokens.push({ kind: "end", text: "", index: text.trimEnd().length });
   return tokens;
+}
+
+function matchAt(source: Excerpt, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  try {
+    return pattern.exec(source.text);
+  } catch {
+    // Millions of characters overflow the matcher's stack.
+    throw new Refusal("syntax", source.offset(index), "this name is too long to read");
+  }
 }
 
 function unquote(name: string): string {
