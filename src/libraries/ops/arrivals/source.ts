@@ -1,9 +1,7 @@
 import { closed, ref, Type } from "../../../document/schema.ts";
-import type { AttributeTable } from "../../../kernel/attributes.ts";
 import type { Component } from "../../../kernel/component.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
-import type { Kernel } from "../../../kernel/kernel.ts";
 import type { RoutePlan } from "../../../kernel/plan.ts";
 import type { Output } from "../../../kernel/ports.ts";
 import type { StateCell } from "../../../kernel/state.ts";
@@ -15,6 +13,7 @@ import { type Assigner, assignmentsParam, attributesAssigned, prepareAssignments
 import { Instant } from "../flow/instant.ts";
 import { type Departure, type Keeper, Outbox } from "../flow/outbox.ts";
 import { checkedAmount, prepareAmount } from "../params.ts";
+import { ORIGIN, Origins } from "./origins.ts";
 import type { Schedule } from "./schedules.ts";
 import { prepareSchedule, type ScheduleFactory, timingParams } from "./timing.ts";
 
@@ -67,10 +66,15 @@ export const source = defineComponent(
         limit: params.limit === undefined ? undefined : prepareAmount(params.limit, "limit", 0, setup),
         entityType: params.entityType ?? setup.id,
       };
-      return (context) => new Source(context, plan);
+      const receiver = setup.outgoing("out").at(0)?.to;
+      const hasRoom = receiver && !receiver.canBlock && PLACES_TO_STAY.includes(receiver.spec.type);
+      return hasRoom ? (context) => new Source(context, plan) : (context) => new LosingSource(context, plan);
     },
   },
 );
+
+/** These take whoever comes, unless they say that they can block. A step is only as open as what lies beyond it. */
+const PLACES_TO_STAY = ["ops.station", "ops.seize", "ops.gate", "ops.delay", "ops.sink"];
 
 interface SourcePlan {
   readonly createSchedule: ScheduleFactory;
@@ -80,54 +84,28 @@ interface SourcePlan {
   readonly entityType: string;
 }
 
-/** The column that holds the slot of the `inside` that counts an entity. No document can name it. */
-const ORIGIN = "(origin)";
-
-/** Counts entities in and out of the model, for the sources that made them. */
-class Origins {
-  private readonly attributes: AttributeTable;
-  private readonly column: number;
-
-  constructor({ plan, entities, state }: Kernel) {
-    this.attributes = entities.attributes;
-    this.column = plan.attributes.get(ORIGIN) as number;
-    entities.onDisposal((entity) => {
-      const slot = this.attributes.number(entity, this.column) | 0;
-      if (slot > 0) state.cells[slot].publish(state.cells[slot].value - 1);
-    });
-  }
-
-  countIn(entity: Entity, inside: StateCell): void {
-    this.attributes.setNumber(entity, this.column, inside.slot);
-    inside.publish(inside.value + 1);
-  }
-}
-
-class Source implements Component, Keeper {
+/** A source whose arrivals always find room, and which need not hear what became of them. */
+class Source implements Component {
   private readonly schedule: Schedule;
   private readonly assignTo: Assigner | undefined;
   private readonly batchSize: Value | undefined;
-  private readonly out: Output;
-  private readonly diversion: Output | undefined;
-  private readonly outbox: Outbox;
+  protected readonly out: Output;
   private readonly origins: Origins;
   private readonly count: StateCell;
   private readonly inside: StateCell;
-  private readonly lost: StateCell;
-  private readonly lostShare: StateCell;
+  protected readonly lost: StateCell;
+  protected readonly lostShare: StateCell;
   private made = 0;
   private limit = Number.POSITIVE_INFINITY;
 
   constructor(
-    private readonly context: ComponentContext,
+    protected readonly context: ComponentContext,
     private readonly plan: SourcePlan,
   ) {
     this.schedule = plan.createSchedule(context);
     this.assignTo = plan.createAssigner?.(context);
     this.batchSize = plan.batchSize && context.independentValue(plan.batchSize, "batchSize");
     this.out = context.output("out");
-    this.diversion = context.outputs("lost").at(0);
-    this.outbox = new Outbox(context, this);
     this.origins = context.kernel.shared(Origins);
     this.count = context.state("count");
     this.inside = context.state("inside");
@@ -150,20 +128,9 @@ class Source implements Component, Keeper {
     else schedule.stop?.();
   }
 
-  delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
-    this.outbox.delivered(transfer, wasBlocked, route);
-  }
-
-  blocked(transfer: number): void {
-    this.outbox.blocked(transfer);
-  }
-
-  left(): void {
+  protected send(entity: Entity): void {
+    this.out.send(entity);
     this.lostShare.publish(0);
-  }
-
-  stalled(departure: Departure): void {
-    this.context.kernel.shared(Instant).lastOfAll(this.context.index, () => this.loseIfBlocked(departure));
   }
 
   private begin(): void {
@@ -182,6 +149,31 @@ class Source implements Component, Keeper {
     this.count.publish(++this.made);
     this.origins.countIn(entity, this.inside);
     if (this.assignTo !== undefined) this.assignTo(entity);
+    this.send(entity);
+  }
+}
+
+class LosingSource extends Source implements Keeper {
+  private readonly diversion = this.context.outputs("lost").at(0);
+  private readonly outbox = new Outbox(this.context, this);
+
+  delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
+    this.outbox.delivered(transfer, wasBlocked, route);
+  }
+
+  blocked(transfer: number): void {
+    this.outbox.blocked(transfer);
+  }
+
+  left(): void {
+    this.lostShare.publish(0);
+  }
+
+  stalled(departure: Departure): void {
+    this.context.kernel.shared(Instant).lastOfAll(this.context.index, () => this.loseIfBlocked(departure));
+  }
+
+  protected override send(entity: Entity): void {
     this.outbox.escort(this.out, entity, 0);
   }
 
