@@ -150,7 +150,12 @@ export class Symbols {
     if (state?.length) return `\`${name}\` is a component; name its state, as in \`${name}.${state[0]}\``;
     if (this.entityScope.has(name)) return "it is an entity attribute, and no such entity is in scope here";
     const suggestion = this.subtractionHint(name, scope) ?? this.problems.suggest(name, scope.keys());
-    return suggestion ?? this.problems.suggest(name, this.parameters) ?? "declare it under `model.parameters`";
+    const orAttribute = scope === this.entityScope ? ", or set it in the `attributes` of an `ops.source`" : "";
+    return (
+      suggestion ??
+      this.problems.suggest(name, this.parameters) ??
+      `declare it under \`model.parameters\`${orAttribute}`
+    );
   }
 
   private factHint(name: string, id: string): string | undefined {

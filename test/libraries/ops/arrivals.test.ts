@@ -60,6 +60,16 @@ describe("a source", () => {
 });
 
 describe("Poisson arrivals", () => {
+  it("must say what holds before the first point, as must shifts", () => {
+    const codes = (table) =>
+      codesOf({ jobs: ["ops.source", { rateTable: table }], desk: station(1, { shifts: table }), end: sink }, [
+        "jobs > desk > end",
+      ]);
+    expect(codes({ points: [[8, 1]] })).toEqual(["table-start", "table-start"]);
+    expect(codes({ points: [[8, 1]], period: 24 })).toEqual([]);
+    expect(codes({ points: [[8, 0]] })).toEqual([]);
+  });
+
   const rush = [
     [0, 0.01],
     [10, 10],

@@ -1,8 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { summary } from "../../support/models.ts";
-import { at, codesOf, expr, play, sink, station } from "./support.ts";
+import { at, codesOf, expr, failureOf, play, sink, station } from "./support.ts";
 
 describe("a station", () => {
+  it("names a chance of balking that is above 1", () => {
+    const components = { jobs: at([0, 1, 2]), desk: station(9, { balking: expr("2 * desk.waiting") }), end: sink };
+    expect(failureOf(components, ["jobs > desk > end", "desk.balked > end"])).toMatch(/chance of balking .* is 2$/);
+  });
+
   it("serves the highest priority first, and ties in order of arrival", () => {
     const { visits } = play(
       {

@@ -2,7 +2,7 @@ import { choice, closed, ref, type Static, Type } from "../../../document/schema
 import type { ScalarValue } from "../../../document/types.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { ComponentSetup, Place } from "../../../prepare/setup.ts";
-import { TablePlan, tableParams } from "../data/table-plan.ts";
+import { refuseLateStart, TablePlan, tableParams } from "../data/table-plan.ts";
 import { Drift } from "../drift.ts";
 import { refuseTogether, refuseWithout } from "../params.ts";
 import { Poisson } from "./poisson.ts";
@@ -68,6 +68,7 @@ function preparePoisson({ rate = 1, rateTable }: Timing, setup: ComponentSetup):
   };
   refuseNegative(rate, "rate");
   for (const [point, [, y]] of rateTable?.points.entries() ?? []) refuseNegative(y, ["rateTable", "points", point, 1]);
+  if (rateTable) refuseLateStart(rateTable, "rateTable", setup);
   const factor = setup.number(rate, "rate");
   const shape = { interpolation: rateTable?.interpolation ?? "step" };
   const table = rateTable && new TablePlan(rateTable, shape, setup, ["rateTable"]);

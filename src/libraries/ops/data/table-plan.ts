@@ -21,6 +21,16 @@ export interface TableSpec {
   readonly period?: ScalarValue;
 }
 
+/** Reports a rate table or shifts that leave open what holds from time 0: nothing, or the first value. */
+export function refuseLateStart({ points, period }: TableSpec, param: string, setup: ComponentSetup): void {
+  const [time, value] = points[0];
+  if (period !== undefined || typeof time !== "number" || time <= 0 || value === 0) return;
+  // A table that is out of order has that reported instead.
+  if (points.some(([other]) => typeof other === "number" && other < time)) return;
+  const fix = "begin with a point at time 0, such as [0, 0], or give a `period`";
+  setup.error("table-start", [param, "points", 0], `\`${param}\` does not say what holds before time ${time}`, fix);
+}
+
 /** A table whose numbers may be parameters or expressions. */
 export class TablePlan {
   /** The numbers that are not literals. */

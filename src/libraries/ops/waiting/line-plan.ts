@@ -2,7 +2,7 @@ import { type closed, ref, type Static, Type } from "../../../document/schema.ts
 import type { ScalarValue } from "../../../document/types.ts";
 import type { ScalarPlan, ValuePlan } from "../../../kernel/value-plan.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
-import { distributions } from "../../../random/distributions.ts";
+import { type Distribution, distributions } from "../../../random/distributions.ts";
 import { entrance, exit } from "../../common/ports.ts";
 import { type ClassesPlan, classesParam, prepareClasses, type StateSpec, stateOfClasses } from "../entities/measure.ts";
 import { prepareAmount } from "../params.ts";
@@ -102,12 +102,18 @@ export function prepareLine(params: LineSpec, needs: NeedsPlan, setup: Component
   };
 }
 
+const balkingChance: Distribution = {
+  ...distributions.bernoulli,
+  domainError: (args) =>
+    args[0] >= 0 && args[0] <= 1 ? undefined : `the chance of balking must lie between 0 and 1, and is ${args[0]}`,
+};
+
 function prepareChance(chance: ScalarValue, setup: ComponentSetup): ValuePlan {
   if (typeof chance === "number" && (chance < 0 || chance > 1)) {
     setup.error("invalid-amount", "balking", `a chance lies between 0 and 1, and this is ${chance}`);
   }
   const operands = [setup.number(chance, "balking", setup.entityScope) as ScalarPlan];
-  return { kind: "distribution", distribution: distributions.bernoulli, operands };
+  return { kind: "distribution", distribution: balkingChance, operands };
 }
 
 function requirePort(port: string, param: string, setup: ComponentSetup): void {
