@@ -30,6 +30,13 @@ export class Calendar {
     } else this.insertInPresent(timer);
   }
 
+  /** Inserts a timer as if that had been done when `future.takeTurn` gave its order. It may be due by now. */
+  insertInTurn(timer: TimerRecord): void {
+    timer.state = IN_FUTURE;
+    this.future.place(timer);
+    if (timer.time === this.values[TIME_SLOT] && this.isTieInLine === false) this.lineUpTie();
+  }
+
   withdraw(timer: TimerRecord): void {
     if (timer.state === IN_PRESENT) {
       this.present.cancel(timer.entry as Errand);

@@ -76,12 +76,22 @@ export class TimerWheel {
     this.place(timer);
   }
 
+  /** The order that a timer would get if it were inserted now. */
+  takeTurn(): number {
+    return this.inserted++;
+  }
+
   cancel(timer: TimerRecord): void {
+    if (this.unlinkNear(timer)) {
+      timer.owner.free(timer);
+      return;
+    }
     timer.state = CANCELLED;
     if (++this.cancelled > 2 * this.population + this.later.length / 4 + 64) this.rebuild();
   }
 
-  private place(timer: TimerRecord): void {
+  /** Inserts a timer that has its order already. */
+  place(timer: TimerRecord): void {
     if (this.mask !== 0) {
       const tick = (timer.time - this.origin) * this.ticksPerTime;
       if (tick >= this.cursor + 1) {
@@ -93,6 +103,20 @@ export class TimerWheel {
       timer.next = this.near;
       this.near = timer;
     } else this.placeBehind(this.near, timer);
+  }
+
+  /** Takes a timer out if it is among the first few. One that is moved at every step would soon crowd their bucket. */
+  private unlinkNear(timer: TimerRecord): boolean {
+    if (timer === this.near) {
+      this.near = timer.next;
+      return true;
+    }
+    for (let before = this.near, steps = 1; before !== undefined && steps < FEW; before = before.next, steps++) {
+      if (before.next !== timer) continue;
+      before.next = timer.next;
+      return true;
+    }
+    return false;
   }
 
   private placeLater(timer: TimerRecord, tick: number): void {

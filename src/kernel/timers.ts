@@ -2,6 +2,7 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import { BudgetExceeded } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Party } from "./party.ts";
+import { Prompts } from "./prompts.ts";
 import { FREE, IN_FUTURE, IN_PRESENT, TimerRecord } from "./timer-record.ts";
 
 /** A handle for cancelling or rescheduling a timer. It goes stale, harmlessly, once the timer fires. */
@@ -50,6 +51,28 @@ export class Timers {
     timer.time = time;
     this.calendar.insert(timer);
     return id * MAX_TIMERS + timer.index;
+  }
+
+  /** Keeps a place among ties for a timer that is set later. So many waits can share a timer and keep their order. */
+  takeTurn(): number {
+    return this.calendar.future.takeTurn();
+  }
+
+  /** As `at`, had it been called when the turn was taken. `time` is finite, was after the present then, and is not past. */
+  inTurn(time: number, turn: number, token: number): Timer {
+    const timer = this.claim();
+    this.lastId = (this.lastId + 1) & ID_MASK;
+    timer.id = this.lastId;
+    timer.token = token | 0;
+    timer.time = time;
+    timer.order = turn;
+    this.calendar.insertInTurn(timer);
+    return timer.id * MAX_TIMERS + timer.index;
+  }
+
+  /** A cheaper way to call `after(0, token)` many times. */
+  prompts(token: number): Prompts {
+    return new Prompts(this.calendar.present, this.party, token);
   }
 
   /** Does nothing, and returns false, if the timer is not pending. */

@@ -16,8 +16,8 @@ export class Agents {
   readonly attributes: AttributeTable;
   readonly schedule: Schedule;
   readonly departures: Departures;
-  /** The index of each agent's state; its complement while the agent is away. */
-  private readonly places: Int32Array;
+  /** The index of each agent's state; its complement while the agent is away. A byte each keeps them in the cache. */
+  private readonly places: Int8Array | Int32Array;
 
   constructor(
     readonly context: ComponentContext,
@@ -26,7 +26,7 @@ export class Agents {
     attributes: readonly AttributePlan[],
     mostTimers: number,
   ) {
-    this.places = new Int32Array(size);
+    this.places = states.length <= 128 ? new Int8Array(size) : new Int32Array(size);
     this.attributes = new AttributeTable(attributes.length, size);
     this.schedule = new Schedule(context, size, mostTimers, (agent) => this.timerFired(agent));
     this.departures = new Departures(this, attributes);

@@ -34,8 +34,8 @@ export interface Transition {
 /** A timeout or a rate. An agent can depart only as it enters a state, so a pause falls between `draw` and `start`. */
 export interface TimedTrigger {
   readonly transition: Transition;
-  /** Whether its times have a continuous distribution, and so tie with nothing. */
-  readonly isContinuous: boolean;
+  /** The line of the schedule in which its agents wait, if its times can tie. */
+  readonly line: number;
   /** Samples how much there is to wait for. */
   draw(agent: number): void;
   start(agent: number): void;

@@ -1,4 +1,5 @@
 import { BudgetExceeded, budgetNamed } from "../../kernel/budgets.ts";
+import type { Prompts } from "../../kernel/prompts.ts";
 import { Ring } from "../../kernel/ring.ts";
 import type { Agents } from "./agents.ts";
 import { type Action, Reactions } from "./chart.ts";
@@ -17,7 +18,7 @@ export class Messages {
   private readonly deliveries: Delivery[] = [];
   /** Pairs of a delivery and its agent. Entries at one time keep their order, so this line matches the calendar. */
   private readonly pending = new Ring();
-  private readonly scheduleDelivery: () => void;
+  private readonly prompts: Prompts;
   private network: Network | undefined = undefined;
 
   constructor(
@@ -25,7 +26,7 @@ export class Messages {
     private readonly networkPlan: NetworkPlan,
     private readonly stateCount: number,
   ) {
-    this.scheduleDelivery = agents.schedule.addPrompt(() => this.deliver());
+    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(() => this.deliver()));
   }
 
   connect(): void {
@@ -69,7 +70,7 @@ export class Messages {
     }
     pending.push(delivery);
     pending.push(agent);
-    this.scheduleDelivery();
+    this.prompts.add();
   }
 
   private deliver(): void {

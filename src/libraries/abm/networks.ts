@@ -75,7 +75,7 @@ function ringLattice(size: number, reach: number): Edges {
   const edges = { starts: new Int32Array(size + 1), ends: new Int32Array(size * reach) };
   const { starts, ends } = edges;
   for (let agent = 0, edge = 0; agent < size; agent++) {
-    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other % size;
+    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other < size ? other : other - size;
     starts[agent + 1] = edge;
   }
   return edges;

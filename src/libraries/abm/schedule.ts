@@ -1,8 +1,8 @@
 import type { ComponentContext } from "../../kernel/context.ts";
-import { Errand } from "../../kernel/present.ts";
-import type { Timers } from "../../kernel/timers.ts";
-import { NO_TIMER, type Timer } from "../../kernel/timers.ts";
+import type { Prompts } from "../../kernel/prompts.ts";
+import { NO_TIMER, type Timer, type Timers } from "../../kernel/timers.ts";
 import { AgentHeap } from "./agent-heap.ts";
+import { AgentLine, LINK_FIELDS } from "./agent-line.ts";
 import type { TimedTrigger } from "./chart.ts";
 
 /** The due time of a trigger that is not running. */
@@ -13,17 +13,21 @@ export const DUE = 0;
 export const NOTE = 1;
 const CELL_FIELDS = 2;
 
-/** In place of a timer of its own, an agent may be waiting in the heap or in the wave. */
+/** In place of a timer of its own, an agent may be waiting in the heap, in the wave, or in a line, counting down. */
 const IN_HEAP = -2;
 const IN_WAVE = -3;
+const IN_FIRST_LINE = -4;
+
+/** The line of a trigger whose times have a continuous distribution. */
+export const NO_LINE = -1;
 
 /**
  * What a population has on the calendar. An agent waits only for the earliest of its state's triggers, and each firing
  * is a dispatch of its own, whose token is the agent. Negative tokens are chores of the whole population.
  *
- * Two kinds of wait share a timer, which saves memory and leaves the order of dispatch as it was. Times drawn from a
- * continuous distribution tie with nothing, so they wait in a heap. The wave is the agents that, at the start, set a
- * timeout for one and the same time, with nothing between them.
+ * Most waits share a timer, which saves memory and leaves the order of dispatch as it was. Times drawn from a continuous
+ * distribution tie with nothing, so they wait in a heap. Other timeouts each have a line. The wave is the agents that,
+ * at the start, set a timeout of 0, with nothing between them.
  */
 export class Schedule {
   /** For each agent, its timer and then a cell for each trigger of its present state. */
@@ -35,29 +39,26 @@ export class Schedule {
   private readonly chores: (() => void)[] = [];
   private readonly heap: AgentHeap;
   private readonly heapToken: number;
-  private heapTimer: Timer = NO_TIMER;
-  private readonly waveToken: number;
-  private readonly waveAction: { run(): void };
-  private waveTime = Number.NaN;
-  private waveSize = 0;
+  /** Handles soon outgrow small integers, and V8 would drop its code for this class if the field began as one. */
+  private heapTimer: Timer = Number.NaN;
+  private readonly lines: AgentLine[] = [];
+  private links: Float64Array | undefined = undefined;
+  private readonly wave: Prompts;
   /** No agent below this is in the wave. */
   private waveFront = 0;
-  private waveTimer: Timer = NO_TIMER;
-  private waveEntry: Errand | undefined = undefined;
 
   constructor(
     private readonly context: ComponentContext,
-    size: number,
+    private readonly size: number,
     mostTriggers: number,
-    fire: (agent: number) => void,
+    private readonly fire: (agent: number) => void,
   ) {
     this.stride = 1 + mostTriggers * CELL_FIELDS;
     this.records = new Float64Array(size * this.stride).fill(NO_TIMER);
     this.timers = context.timers;
     this.heap = new AgentHeap(new Int32Array(size));
     this.heapToken = this.addChore(() => fire(this.heap.first));
-    this.waveToken = this.addChore(() => fire(this.advanceWave()));
-    this.waveAction = this.actionOf(this.waveToken);
+    this.wave = this.timers.prompts(this.addChore(() => fire(this.advanceWave())));
   }
 
   /** Returns the token that a timer needs to run `chore`. */
@@ -69,11 +70,15 @@ export class Schedule {
     this.chores[~token]();
   }
 
-  /** Returns a function that puts `chore` on the calendar at the present time, more cheaply than a timer would. */
-  addPrompt(chore: () => void): () => void {
-    const action = this.actionOf(this.addChore(chore));
-    const { present } = this.context.kernel.calendar;
-    return () => present.push(new Errand(action));
+  /** Returns the number of a new line. */
+  addLine(): number {
+    this.links ??= new Float64Array(this.size * LINK_FIELDS);
+    const line: AgentLine = new AgentLine(
+      this.links,
+      this.timers,
+      this.addChore(() => this.fire(line.first)),
+    );
+    return this.lines.push(line) - 1;
   }
 
   /** Where in `records` a trigger's cell starts. `slot` is the trigger's place among those of its state. */
@@ -97,10 +102,11 @@ export class Schedule {
       earliest = slot;
     }
     if (time === NEVER) return;
-    if (triggers[earliest].isContinuous && time > this.context.now) {
+    const { line } = triggers[earliest];
+    if (line === NO_LINE && time > this.context.now) {
       records[agent * this.stride] = IN_HEAP;
       if (this.heap.add(agent, time)) this.followHeap();
-    } else records[agent * this.stride] = this.joinWave(time) ? IN_WAVE : this.timers.at(time, agent);
+    } else records[agent * this.stride] = this.waitInOrder(agent, time, line);
   }
 
   /** Follows a change to the due time of a rate. A timeout that is still the earliest keeps its place. */
@@ -120,7 +126,8 @@ export class Schedule {
     this.records[agent * this.stride] = NO_TIMER;
     if (timer === IN_HEAP) {
       if (this.heap.remove(agent)) this.followHeap();
-    } else if (timer === IN_WAVE) this.leaveWave();
+    } else if (timer === IN_WAVE) this.wave.withdraw();
+    else if (timer <= IN_FIRST_LINE) this.lines[IN_FIRST_LINE - timer].leave(agent);
     else this.timers.cancel(timer);
   }
 
@@ -130,32 +137,22 @@ export class Schedule {
     if (heap.size > 0) this.heapTimer = timers.at(heap.lowestKey, this.heapToken);
   }
 
-  private joinWave(time: number): boolean {
-    if (!this.isWaveOpen) return false;
-    if (this.waveSize === 0) {
-      this.waveTime = time;
-      this.waveTimer = this.timers.at(time, this.waveToken);
-    } else if (time !== this.waveTime) return false;
-    this.waveSize++;
-    return true;
+  /** For a time that may tie with others. Returns the agent's timer, or what stands in for it. */
+  private waitInOrder(agent: number, time: number, line: number): Timer {
+    if (time > this.context.now) {
+      if (this.lines[line].join(agent, time)) return IN_FIRST_LINE - line;
+    } else if (this.isWaveOpen === true) {
+      this.wave.add();
+      return IN_WAVE;
+    }
+    return this.timers.at(time, agent);
   }
 
-  private leaveWave(): void {
-    if (--this.waveSize > 0) return;
-    this.timers.cancel(this.waveTimer);
-    if (this.waveEntry) this.context.kernel.calendar.present.cancel(this.waveEntry);
-  }
-
-  /** Returns the wave's next agent. The rest go ahead of everything else at this time, as their timers would. */
+  /** Takes the next agent out of the wave. */
   private advanceWave(): number {
-    while (this.records[this.waveFront * this.stride] !== IN_WAVE) this.waveFront++;
-    this.waveEntry ??= new Errand(this.waveAction);
-    this.context.kernel.calendar.present.unshift(this.waveEntry);
+    const { records, stride } = this;
+    while (records[this.waveFront * stride] !== IN_WAVE) this.waveFront++;
+    records[this.waveFront * stride] = NO_TIMER;
     return this.waveFront;
-  }
-
-  private actionOf(token: number): { run(): void } {
-    const party = this.context.kernel.parties[this.context.index];
-    return { run: () => party.timerFired(token) };
   }
 }

@@ -18,3 +18,19 @@ test("a heap gives up its agents by key, after any additions and removals", () =
     { seed: 1 },
   );
 });
+
+test.each([7, 1e6])("a heap that reaches beyond its horizon keeps the order of %d different keys", (spread) => {
+  const size = 6000;
+  const draws = fc.sample(fc.noBias(fc.nat(spread)), { numRuns: 2 * size, seed: 1 });
+  const heap = new AgentHeap(new Int32Array(size));
+  const keys = draws.slice(0, size);
+  for (const [agent, key] of keys.entries()) heap.add(agent, key);
+  for (let agent = 0; agent < size; agent += 3) {
+    heap.remove(agent);
+    keys[agent] = draws[size + agent];
+    heap.add(agent, keys[agent]);
+  }
+  const drained = [];
+  for (; heap.size > 0; heap.remove(heap.first)) drained.push(keys[heap.first]);
+  expect(drained).toEqual(keys.sort((a, b) => a - b));
+});

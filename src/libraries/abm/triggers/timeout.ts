@@ -3,11 +3,11 @@ import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import { distributions } from "../../../random/distributions.ts";
 import type { Agents } from "../agents.ts";
 import type { TimedTrigger, Transition } from "../chart.ts";
-import { DUE, NEVER, NOTE } from "../schedule.ts";
+import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
 
 /** Fires once, a sampled time after the agent enters the state. Its note is that delay. */
 export class Timeout implements TimedTrigger {
-  readonly isContinuous: boolean;
+  readonly line: number;
 
   constructor(
     protected readonly agents: Agents,
@@ -15,7 +15,7 @@ export class Timeout implements TimedTrigger {
     protected readonly slot: number,
     private readonly delay: Value,
   ) {
-    this.isContinuous = isContinuous(delay.plan);
+    this.line = isContinuous(delay.plan) ? NO_LINE : agents.schedule.addLine();
   }
 
   draw(agent: number): void {

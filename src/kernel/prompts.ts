@@ -1,0 +1,44 @@
+import type { Party } from "./party.ts";
+import type { Entry, Present } from "./present.ts";
+
+/** Prompts that follow one another in the line. It stays at the head until the last of them is dispatched. */
+class Burst implements Entry {
+  next: Entry | undefined = undefined;
+  isCancelled = false;
+  left = 0;
+
+  constructor(
+    private readonly party: Party,
+    private readonly token: number,
+  ) {}
+
+  dispatch(present: Present): undefined {
+    if (--this.left === 0) present.remove(this);
+    this.party.timerFired(this.token);
+  }
+}
+
+/** Timers with no delay and one token. Each is a dispatch of its own, but any number in a row take the memory of one. */
+export class Prompts {
+  private latest: Burst;
+
+  constructor(
+    private readonly present: Present,
+    private readonly party: Party,
+    private readonly token: number,
+  ) {
+    this.latest = new Burst(party, token);
+  }
+
+  add(): void {
+    if (this.latest.left > 0 && this.latest.next !== undefined) this.latest = new Burst(this.party, this.token);
+    if (this.latest.left++ === 0) this.present.push(this.latest);
+  }
+
+  /** Takes back one of the latest row of prompts, which must still have one pending. */
+  withdraw(): void {
+    if (--this.latest.left > 0) return;
+    this.present.cancel(this.latest);
+    this.latest = new Burst(this.party, this.token);
+  }
+}
