@@ -13,7 +13,7 @@ export interface Artifacts {
   readonly trace: readonly RunEvent[];
 }
 
-export interface Verdict {
+interface Verdict {
   readonly status: "passed" | "failed" | "unsupported";
   /** What was compared, or what went wrong. */
   readonly detail: string;

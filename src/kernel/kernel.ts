@@ -27,7 +27,7 @@ import { Watches } from "./watches.ts";
 /** Extra work is counted once there is this much, since that interrupts the loop. */
 const NOTABLE_WORK = 256;
 
-export interface RunSettings {
+interface RunSettings {
   readonly identity: RunIdentity;
   readonly seed: number;
   readonly duration: number;

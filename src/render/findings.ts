@@ -4,7 +4,7 @@ import { countOf, formatNumber } from "./numbers.ts";
 import { scenarioLabel } from "./words.ts";
 
 /** One thing that went wrong or looks wrong, however many runs it happened in. */
-export interface Finding {
+interface Finding {
   severity: "error" | "warning";
   code: string;
   /** The message of the first occurrence. */

@@ -8,7 +8,7 @@ import { type Drawing, type Editor, type Item, snapped } from "./drawing.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** What is drawn while a drag lasts. */
-export interface Sketch {
+interface Sketch {
   region?: Box;
   link?: { from: Point; to: Point; accepts(id: string): boolean; over?: string };
 }

@@ -33,7 +33,7 @@ export function candidatesFor(key: string, components: readonly ComponentSpec[],
   return (namesakes.length > 0 ? namesakes : shared).map(({ id }) => id);
 }
 
-export interface StateVariable {
+interface StateVariable {
   /** `line.length`, or `people.inState.ill`. */
   path: string;
   /** `length`, or `inState`: the id by which the definition knows it. */

@@ -8,7 +8,7 @@ import { distributions, weightsError } from "../../src/random/distributions.ts";
 import { Stream } from "../../src/random/stream.ts";
 import { getAt } from "./data.ts";
 
-export interface DistributionShape {
+interface DistributionShape {
   least: number;
   most: number;
   mean: number;

@@ -96,7 +96,7 @@ function resembles(form: Form, value: unknown): boolean {
   return form.type === "object" && (form.required ?? []).every((key) => Object.hasOwn(value, key));
 }
 
-export interface Demands {
+interface Demands {
   required: Set<string>;
   forbidden: Set<string>;
 }

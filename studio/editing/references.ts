@@ -8,7 +8,7 @@ import { mapAt, renameKeyAt, setAt } from "./data.ts";
 import { branchFor, type Form, keyFormOf, memberOf, standardForm } from "./form.ts";
 
 /** What to write in place of each kind of reference. */
-export interface Replacements {
+interface Replacements {
   /** A state path or a port. */
   path?(path: string): string;
   /** A parameter, or a name without a dot in an expression. */

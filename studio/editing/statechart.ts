@@ -9,7 +9,7 @@ import { replaceReferences } from "./references.ts";
 import { type Centres, changeView, STATE_POSITIONS } from "./views.ts";
 
 type State = Statechart["states"][number];
-export type Transition = NonNullable<Statechart["transitions"]>[number];
+type Transition = NonNullable<Statechart["transitions"]>[number];
 
 /** A component's statechart and its place in the document. */
 export interface ChartPlace {

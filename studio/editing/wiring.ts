@@ -5,7 +5,7 @@ import { append } from "./data.ts";
 import { ownerOf, Refusal } from "./names.ts";
 
 /** The connection to make, or why there can be none. */
-export type Proposal = ConnectionSpec | string;
+type Proposal = ConnectionSpec | string;
 
 const CARGO = { entity: "entities", message: "messages", value: "values" };
 const PARTNER = new Map([

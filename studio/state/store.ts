@@ -12,7 +12,7 @@ import { blankDocument } from "../editing/starters.ts";
 import type { Centres } from "../editing/views.ts";
 import { catalogue } from "./libraries.ts";
 
-export type Tab = "gallery" | "model" | "watch" | "experiment";
+type Tab = "gallery" | "model" | "watch" | "experiment";
 
 /** Where the document came from. */
 export interface Origin {
@@ -31,7 +31,7 @@ export interface Selection {
 
 export const NOTHING: Selection = { shapes: [] };
 
-export interface StudioState {
+interface StudioState {
   history: History<Draft>;
   /** Absent until something has been opened. */
   origin?: Origin;
@@ -131,7 +131,7 @@ const TYPING_PAUSE = 1000;
 let spell = { field: null as Element | null, lastKey: 0, count: 0 };
 
 /** Names the present spell of typing, which a pause or a move to another field ends. */
-export function typing(): string | undefined {
+function typing(): string | undefined {
   const field = window.document.activeElement;
   if (!field?.matches("input:not([type=checkbox]), textarea, [contenteditable]")) return undefined;
   const continues = field === spell.field && performance.now() - spell.lastKey < TYPING_PAUSE;

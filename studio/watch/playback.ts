@@ -5,7 +5,7 @@ import type { RunReport } from "../../src/run/report.ts";
 import { Run } from "../../src/run/run.ts";
 import { easySpeed } from "./pace.ts";
 
-export interface FrameOrder {
+interface FrameOrder {
   /** The time to reach, or the next time at which anything happens. */
   through: number | "next";
   /** Events are skipped in a rush, which is several times faster. */

@@ -6,7 +6,7 @@ import { messageOf } from "../../src/runner/request.ts";
 import { type EngineWorker, startEngine } from "../workers/start.ts";
 import { type Frame, type LogEntry, MOST_LOGGED, type Playback } from "./playback.ts";
 
-export interface PlayerState {
+interface PlayerState {
   isPlaying: boolean;
   /** Units of simulated time in a second. Absent until the model has been tried. */
   speed?: number;

@@ -2,7 +2,7 @@ import { documentOf, final } from "../support/models.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 /** Two sources that each send one entity to the sink at time 1. */
-export const pair = documentOf(
+const pair = documentOf(
   {
     a: ["des.source", { interarrival: 1, limit: 1 }],
     b: ["des.source", { interarrival: 1, limit: 1 }],
@@ -12,7 +12,7 @@ export const pair = documentOf(
   { duration: 2, outputs: [final("end.count"), final("a.held")] },
 );
 
-export const pairResults = { "end.count": { final: { value: 2 } }, "a.held": { final: { value: 0 } } };
+const pairResults = { "end.count": { final: { value: 2 } }, "a.held": { final: { value: 0 } } };
 
 const event = (time, type, source, payload) => ({
   v: "0.1",

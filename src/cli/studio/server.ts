@@ -10,7 +10,7 @@ import { type Assets, typeOf } from "./assets.ts";
 import { type ModelFile, OutsideChange } from "./model-file.ts";
 import { NO_VERSION, type Session, type SharedLibrary } from "./protocol.ts";
 
-export interface StudioOptions {
+interface StudioOptions {
   assets: Assets;
   libraries: SharedLibrary[];
   file?: ModelFile;

@@ -16,10 +16,6 @@ export class RankedLine {
   private size = 0;
   private tickets = 0;
 
-  get isEmpty(): boolean {
-    return this.size === 0;
-  }
-
   /** Whether the first in line ranks before the entity last taken. */
   get outranksTaken(): boolean {
     return this.size > 0 && this.precedes(ROOT, 0);

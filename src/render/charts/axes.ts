@@ -6,13 +6,13 @@ export const CHART: Size = { width: 500, height: 270 };
 /** The width of a chart that has a row of the page to itself. */
 export const WIDE = 1044;
 
-export interface Axis {
+interface Axis {
   least: number;
   most: number;
   ticks: { value: number; label: string }[];
 }
 
-export interface AxisOptions {
+interface AxisOptions {
   /** Whether to widen the axis to the ticks beyond its ends. */
   rounded?: boolean;
   /** About how many ticks to have. */
@@ -60,7 +60,7 @@ export interface Frame {
   axes: Content;
 }
 
-export interface FrameOptions {
+interface FrameOptions {
   xLabel: string;
   size?: Size;
   /** Room above the plotting area, for a legend. */

@@ -3,7 +3,7 @@ import { formatNumber } from "../numbers.ts";
 import { type Box, type Picture, rectangle, text, titled } from "../picture.ts";
 import { CHART, categoryAxis, frame } from "./axes.ts";
 
-export interface Heatmap {
+interface Heatmap {
   title: string;
   columns: { name: string; labels: readonly string[] };
   rows: { name: string; labels: readonly string[] };

@@ -3,7 +3,7 @@ import { formatInterval } from "../numbers.ts";
 import { type Picture, path, text, titled } from "../picture.ts";
 import { frame, numericAxis, WIDE } from "./axes.ts";
 
-export interface IntervalRow {
+interface IntervalRow {
   label: string;
   mean: number;
   halfWidth: number | null;

@@ -10,7 +10,7 @@ export interface Link {
   label?: Size;
 }
 
-export interface Arrangement {
+interface Arrangement {
   centres: Map<string, Point>;
   /** The bends that take a link around the nodes between its ends. */
   bends: Map<Link, Point[]>;

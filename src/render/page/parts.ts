@@ -18,7 +18,7 @@ export function htmlSection({ title, lead, body }: Section): Markup {
 }
 
 /** Sets a grid as a table, with numbers aligned on their ± sign and the row at `bestRow` picked out. */
-export function htmlTable({ columns, rows }: Grid, bestRow?: number): Markup {
+function htmlTable({ columns, rows }: Grid, bestRow?: number): Markup {
   const heading = ({ title, subtitle, numeric }: Column): Content => {
     const words = [title, subtitle && markup` <small>${subtitle}</small>`];
     return numeric ? markup`<th class="numbers" colspan="2">${words}</th>` : markup`<th>${words}</th>`;

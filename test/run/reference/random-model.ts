@@ -26,7 +26,7 @@ const STATISTICS = [
   "last",
 ];
 
-export function chooser(seed, label) {
+function chooser(seed, label) {
   const stream = new Stream(seed, label);
   const oneOf = (...options) => options[pick(stream, options.length)];
   const shuffled = (list) =>
