@@ -105,3 +105,15 @@ test("a stock over a subrange takes its own elements of a flow", () => {
   });
   expect(series).toMatchObject({ level_Rome: [0, 2], level_New_York: [0, 3] });
 });
+
+test("wildcards keep in step on either side of a square array", () => {
+  const variables = [
+    aux("m", "1, 2; 3, 4", over("N", "N")),
+    aux("v", "10, 20", over("N")),
+    aux("right", "SUM(m[N, *] * v[*])", over("N")),
+    aux("left", "SUM(v[*] * m[*, N])", over("N")),
+    aux("square", "SUM(m[N, *] * m[*, N])", over("N", "N")),
+  ];
+  const values = startOf(variables, { dims: ['<dim name="N" size="2"/>'] });
+  expect(values).toMatchObject({ right_1: 50, right_2: 110, left_1: 70, left_2: 100, square_1_2: 10, square_2_1: 15 });
+});

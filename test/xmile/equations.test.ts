@@ -22,6 +22,7 @@ test.each([
   ["7 mod -3", -2],
   ["INT(-1.5)", -2],
   ["SAFEDIV(1, 0) + SAFEDIV(1, 0, 5) + SAFEDIV(1, 4)", 5.25],
+  ["1 + 6 // 2 * 3 + 5 // TIME", 10],
   ["1 / (2 + 3 / TIME) + 8 / (4 / (TIME + 1))", 2],
   ["MIN(3, INF) + std.MAX(1, 2)", 5],
   ["LOG10(1000) + LOG(8, 2) + SQRT(16) + COS(PI) + SIGN(-4) + SIGN(0) + SIGN(9)", 9],
@@ -111,4 +112,9 @@ test("graphical functions of each kind, inside a variable or called by name", ()
     stepped: [10, 10, 20, 40, 40],
     called: [20, 21, 22, 26, 30],
   });
+});
+
+test("points that are separated by spaces may be lined up", () => {
+  const points = '<gf><xpts sep=" ">0   4</xpts><ypts sep=" ">10\n  30</ypts></gf>';
+  expect(simulate([aux("y", "TIME", points)]).y).toEqual([10, 15, 20, 25, 30]);
 });

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { aux, flow, flows, simulate, stock } from "./files.ts";
+import { importXmile } from "../../src/xmile/import.ts";
+import { runOf } from "../support/models.ts";
+import { aux, documentOf, fileOf, flow, flows, simulate, stock } from "./files.ts";
 
 const nonNegative = "<non_negative/>";
 
@@ -75,4 +77,28 @@ test("RK4 and the save interval carry over", () => {
   const options = { specs: 'method="RK4" isee:save_interval="2"', dt: "<dt>0.125</dt>" };
   const { level } = simulate([stock("level", 1, flows([], ["decay"])), flow("decay", "level")], options);
   expect(level).toEqual([1, expect.closeTo(Math.exp(-2), 5), expect.closeTo(Math.exp(-4), 5)]);
+});
+
+test("whatever needs the step follows a change of time.integration.dt", () => {
+  const document = documentOf([
+    stock("tank", 3, `${flows([], ["drain"])}<non_negative/>`),
+    flow("drain", 100),
+    stock("dose", 0, flows(["shot"])),
+    flow("shot", "PULSE(5, 1)"),
+    aux("TIME STEP", 1),
+    aux("earlier", "PREVIOUS(TIME, 0)"),
+  ]);
+  document.model.time.integration.dt = 0.25;
+  const { results } = runOf(JSON.stringify(document)).run();
+  const valueAt = (id, time) => results[id].timeseries.values[time];
+  expect([valueAt("drain", 0), valueAt("shot", 1), valueAt("dose", 4)]).toEqual([12, 20, 5]);
+  expect([valueAt("TIME_STEP", 0), valueAt("earlier", 4)]).toEqual([0.25, 3.75]);
+});
+
+test.each([
+  ["Vensim", "euler", 1],
+  ["Vensim, xmutil", "rk4", 0],
+])("RK4 in a file from %s is %s", (product, method, warningCount) => {
+  const { document, warnings } = importXmile(fileOf([stock("level", 1)], { product, specs: 'method="RK4"' }));
+  expect([document.model.time.integration.method, warnings.length]).toEqual([method, warningCount]);
 });

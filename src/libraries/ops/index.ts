@@ -4,6 +4,7 @@ import { formula } from "./data/formula.ts";
 import { mathFunction } from "./data/function.ts";
 import { pipeline } from "./data/pipeline.ts";
 import { table } from "./data/table.ts";
+import { timestep } from "./data/timestep.ts";
 import { variable } from "./data/variable.ts";
 import { Drift } from "./drift.ts";
 import { declareFacts, Facts } from "./entities/facts.ts";
@@ -50,6 +51,7 @@ export const ops = defineLibrary({
     table,
     mathFunction,
     pipeline,
+    timestep,
   ],
   declare: declareFacts,
   prepare(model) {

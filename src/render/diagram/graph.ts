@@ -66,7 +66,7 @@ export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefiniti
       ...[...componentsRead(params, nodes)].map((from) => ({ from, to: id })),
       ...[...componentsWritten(params, nodes)].map((to) => ({ from: id, to })),
     ])
-    .filter(({ from, to }) => from !== to)
+    .filter(({ from, to }) => from !== to && !nodes.get(from)?.shape.ambient)
     .map((ends): GraphEdge => ({ ...ends, kind: "dependency" }));
   return { nodes, edges: [...connections, ...dependencies] };
 }

@@ -12,6 +12,8 @@ export interface Shape {
   symbol?: string;
   /** Whether other components use it by naming its id. */
   shared?: boolean;
+  /** Whether it is read without an arrow to show it, as the time is. */
+  ambient?: boolean;
 }
 
 /** A shape in its place. */
@@ -53,6 +55,7 @@ const SHAPES = new Map<string | undefined, Shape>([
   ["flow", { form: "valve", tone: CONTINUOUS, symbol: "M-8,-11H8L-8,11H8Z" }],
   ["auxiliary", { form: "circle", tone: CONTINUOUS, symbol: ring(0, 0, 11) }],
   ["table", { form: "circle", tone: CONTINUOUS, symbol: `${ring(0, 0, 11)}M-6,4C1,4 -1,-4 6,-4` }],
+  ["clock", { form: "circle", tone: CONTINUOUS, ambient: true, symbol: `${ring(0, 0, 11)}M0,-6V0L4,3` }],
 ]);
 
 /** The size of each form's outline, where lines end. */

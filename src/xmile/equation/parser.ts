@@ -1,20 +1,20 @@
 import { Refusal } from "../findings.ts";
 import type { Excerpt } from "../read/xml.ts";
-import type { Equation, Operator, Reference, Subscript, Term } from "./syntax.ts";
+import type { Equation, Reference, Subscript, Term, XmileOperator } from "./syntax.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
 const deepestNesting = 200;
 
 /** Loosest first. */
-const levels: ReadonlyMap<string, Operator>[] = (
+const levels: ReadonlyMap<string, XmileOperator>[] = (
   [
     { or: "||", "|": "||", "||": "||" },
     { and: "&&", "&": "&&", "&&": "&&" },
     { "=": "==", "==": "==", "<>": "!=", "!=": "!=" },
     { "<": "<", "<=": "<=", ">": ">", ">=": ">=" },
     { "+": "+", "-": "-" },
-    { "*": "*", "/": "/", mod: "%", "%": "%" },
-  ] as Record<string, Operator>[]
+    { "*": "*", "/": "/", "//": "//", mod: "%", "%": "%" },
+  ] as Record<string, XmileOperator>[]
 ).map((level) => new Map(Object.entries(level)));
 const comparisonLevel = 2;
 
@@ -48,7 +48,7 @@ class Parser {
   private chain(level = 0): Term {
     if (level === levels.length) return this.unary();
     const operands = [this.chain(level + 1)];
-    const operators: Operator[] = [];
+    const operators: XmileOperator[] = [];
     for (let operator = this.operator(level); operator; operator = this.operator(level)) {
       operators.push(operator);
       operands.push(this.chain(level + 1));
@@ -56,7 +56,7 @@ class Parser {
     return operators.length === 0 ? operands[0] : { kind: "chain", operands, operators };
   }
 
-  private operator(level: number): Operator | undefined {
+  private operator(level: number): XmileOperator | undefined {
     const operator = levels[level].get(this.next.text);
     return operator && this.accept(this.next.text) ? operator : undefined;
   }

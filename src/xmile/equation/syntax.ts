@@ -3,6 +3,9 @@ import type { Excerpt } from "../read/xml.ts";
 /** Spelled as OSDL spells them. */
 export type Operator = "||" | "&&" | "==" | "!=" | "<" | "<=" | ">" | ">=" | "+" | "-" | "*" | "/" | "%" | "^";
 
+/** Stella's `//` divides, but gives 0 for a divisor of 0. */
+export type XmileOperator = Operator | "//";
+
 /** `index` is a place in the equation's text. */
 export interface Reference {
   kind: "reference";
@@ -25,7 +28,7 @@ export type Term =
   | Call
   | { kind: "unary"; operator: "-" | "!"; operand: Term }
   /** Operators of one precedence, applied from the left. A list, so that a long sum is not a deep tree. */
-  | { kind: "chain"; operands: Term[]; operators: Operator[] }
+  | { kind: "chain"; operands: Term[]; operators: XmileOperator[] }
   | { kind: "if"; condition: Term; whenTrue: Term; whenFalse: Term };
 
 export type Subscript =

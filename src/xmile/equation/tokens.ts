@@ -14,11 +14,11 @@ const letter = String.raw`(?:[A-Za-z_$]|\\n|[^\0-\x7f\s])`;
 const segment = String.raw`(?:${quoted}|(?:${letter}|\d|'(?=\w))+)`;
 const pattern = new RegExp(
   [
-    String.raw`(?<skip>\s+|\{[^}]*\}|\\(?=\s)|//[^\n]*)`,
+    String.raw`(?<skip>\s+|\{[^}]*\}|\\(?=\s))`,
     String.raw`(?<number>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)`,
     String.raw`(?<name>\.?${segment}(?:\.${segment})*)`,
     ":(?<word>and|or|not):",
-    String.raw`<=|>=|<>|==|!=|&&|\|\||\.\*|[-+*/^%()[\],;:<>=&|!@']`,
+    String.raw`//|<=|>=|<>|==|!=|&&|\|\||\.\*|[-+*/^%()[\],;:<>=&|!@']`,
   ].join("|"),
   "isy",
 );

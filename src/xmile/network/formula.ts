@@ -6,14 +6,14 @@ export interface Constant {
   name: string;
   value: number;
   fixed: boolean;
-  /** Absent for the time step. */
-  owner?: Part;
+  owner: Part;
 }
 
 /** An OSDL expression. `size` counts its nodes. */
 export type Formula = { size: number } & (
   | { kind: "number"; value: number }
   | { kind: "constant"; constant: Constant }
+  | { kind: "step" }
   | { kind: "state"; part: Part }
   | { kind: "unary"; operator: "-" | "!"; operands: Formula[] }
   | { kind: "binary"; operator: Operator; operands: Formula[] }
@@ -47,6 +47,7 @@ export function call(name: string, ...args: Operand[]): Formula {
 }
 
 export const clock = call("time");
+export const dt: Formula = { kind: "step", size: 1 };
 
 /** `a + offset`, written as a person would. */
 export function shifted(formula: Formula, offset: number): Formula {

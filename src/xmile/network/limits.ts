@@ -1,4 +1,4 @@
-import { binary, call, combine, type Formula, partsIn } from "./formula.ts";
+import { binary, call, combine, dt, type Formula, partsIn } from "./formula.ts";
 import type { Network, Part } from "./network.ts";
 import { dependencyOrder } from "./order.ts";
 
@@ -41,7 +41,7 @@ export function limitOutflows(network: Network): Map<Part, Formula> {
   };
   dependencyOrder(network.parts, sourcesOf, loosen, "equations");
   for (const [flow, { stock, wanted, inflows, before }] of limits) {
-    const supply = combine("+", [binary(stock, "/", network.dt), ...inflows]);
+    const supply = combine("+", [binary(stock, "/", dt), ...inflows]);
     const left = before.size > 0 ? binary(supply, "-", combine("+", [...before])) : supply;
     flow.compute(call("min", wanted, left === supply && inflows.size === 0 ? left : call("max", left, 0)));
   }

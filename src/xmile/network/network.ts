@@ -5,7 +5,7 @@ import { tooManyComponents } from "../read/dimensions.ts";
 import type { Settings } from "../read/settings.ts";
 import type { Tag } from "../read/xml.ts";
 import { evaluate } from "./evaluate.ts";
-import { type Constant, clock, type Formula, formulaOf, type Operand, partsIn } from "./formula.ts";
+import { type Constant, clock, dt, type Formula, formulaOf, type Operand, partsIn } from "./formula.ts";
 
 /** A component in the making. */
 export class Part {
@@ -76,16 +76,14 @@ export class Network {
   readonly settings: Settings;
   readonly findings: Findings;
   readonly parts: Part[] = [];
-  readonly dt: Formula;
-  private readonly ids = new Identifiers();
-  private readonly parameterNames = new Identifiers(["e", "pi", "true", "false", "dt"]);
+  readonly ids = new Identifiers();
+  private readonly parameterNames = new Identifiers(["e", "pi", "true", "false"]);
   private readonly startingValues = new Map<Part, number | undefined>();
   private terms = 0;
 
   constructor(settings: Settings, findings: Findings) {
     this.settings = settings;
     this.findings = findings;
-    this.dt = { kind: "constant", constant: { name: "dt", value: settings.dt, fixed: false }, size: 1 };
   }
 
   add(label: string, at: number, owner?: Part, id = identifierOf(label, "variable")): Part {
@@ -129,8 +127,9 @@ export class Network {
   startingValue(formula: Formula, depth = 0): number | undefined {
     return evaluate(formula, (term) => {
       if (term === clock) return 0;
+      if (term === dt) return this.settings.dt;
       if (term.kind === "constant") {
-        term.constant.fixed ||= term !== this.dt;
+        term.constant.fixed = true;
         return term.constant.value;
       }
       if (term.kind !== "state" || depth > longestDerivation) return undefined;

@@ -29,7 +29,8 @@ export function readGraph(gf: Tag): Graph {
 
 function readNumbers(list: Tag | undefined): number[] {
   if (!list?.text) return [];
-  const items = list.text.split(list.attribute("sep") || ",");
+  const separator = list.attribute("sep") || ",";
+  const items = list.text.split(separator.trim() || /\s+/);
   if (items.at(-1) === "") items.pop();
   return items.map((item) => list.number(item));
 }

@@ -27,15 +27,18 @@ export function readSettings(root: Tag, model: Tag, findings: Findings): Setting
   }
   const saved = specs.attribute("isee:save_interval");
   const saveInterval = saved ? specs.number(saved) : (readStep(specs.first("save_step")) ?? dt);
-  const makers = [...root.within("header", "product"), ...root.within("header", "vendor")];
+  const makers = [...root.within("header", "product"), ...root.within("header", "vendor")]
+    .map(({ text }) => text)
+    .join();
+  const vensim = /vensim|ventana/i.test(makers);
   return {
     start,
     stop,
     dt,
     saveInterval: Math.max(saveInterval, dt),
-    method: readMethod(specs, findings),
+    method: readMethod(specs, vensim && !/xmutil/i.test(makers), findings),
     timeUnits: specs.attribute("time_units")?.trim() || undefined,
-    vensim: makers.some((maker) => /vensim|ventana/i.test(maker.text)),
+    vensim,
   };
 }
 
@@ -56,8 +59,14 @@ function readStep(tag: Tag | undefined): number | undefined {
 }
 
 /** The attribute may list methods to fall back on. */
-function readMethod(specs: Tag, findings: Findings): Settings["method"] {
+function readMethod(specs: Tag, fromVensim: boolean, findings: Findings): Settings["method"] {
   const asked = specs.attribute("method")?.trim() || "euler";
+  // Vensim writes RK4 even for models where nobody chose a method.
+  if (fromVensim && asked === "RK4") {
+    const cause = "RK4 in Vensim's own export is read as Euler, which is Vensim's default";
+    findings.warn(specs.at, `${cause}; if you chose RK4 there, set \`time.integration.method\` to "rk4"`);
+    return "euler";
+  }
   const methods = asked.toLowerCase().split(/\s*,\s*/);
   const known = methods.find((method) => method === "euler" || method === "rk4");
   if (known) return known;

@@ -1,5 +1,5 @@
 import { didYouMean } from "../../document/suggest.ts";
-import type { Call, Equation, Operator, Reference, Term } from "../equation/syntax.ts";
+import type { Call, Equation, Reference, Term, XmileOperator } from "../equation/syntax.ts";
 import { keyOf } from "../names.ts";
 import { evaluate } from "../network/evaluate.ts";
 import { binary, call, type Formula, formulaOf, unary } from "../network/formula.ts";
@@ -7,7 +7,7 @@ import type { Dimensions } from "../read/dimensions.ts";
 import type { Cell } from "../read/variable.ts";
 import type { Builtin } from "./builtins/builtin.ts";
 import { builtinName, builtins } from "./builtins/index.ts";
-import { divide, modulo } from "./builtins/mathematics.ts";
+import { divide, modulo, safeDivide } from "./builtins/mathematics.ts";
 import { elementLabel, type Instance, type Scope } from "./scope.ts";
 import type { Site } from "./site.ts";
 import { type Position, Subscripts } from "./subscripts.ts";
@@ -80,8 +80,9 @@ export class Translation {
     return this.site.share(formula, "term", longestFormula);
   }
 
-  private operation(left: Formula, operator: Operator, right: Term): Formula {
+  private operation(left: Formula, operator: XmileOperator, right: Term): Formula {
     if (operator === "/") return divide(left, this.translate(right));
+    if (operator === "//") return safeDivide(left, this.translate(right), 0, this.site);
     if (operator === "%") return modulo(left, this.translate(right), this.site);
     if (operator !== "&&" && operator !== "||") return binary(left, operator, this.translate(right));
     const undecided = operator === "&&" ? left : unary("!", left);

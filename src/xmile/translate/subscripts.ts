@@ -66,11 +66,14 @@ export class Subscripts {
     if (subscripts && subscripts.length !== shape.length) {
       throw this.site.refusal("subscript", `\`${name}\` takes ${shape.length} subscripts, not ${subscripts.length}`);
     }
-    const seen: Dimension[] = [];
+    const seen: { range: Dimension; mode: Mode }[] = [];
     const follow = (range: Dimension, dimension: Dimension, mode: Mode): number => {
-      const earlier = seen.filter((other) => other === range).length;
+      // A `*` keeps in step with the other arrays' `*`, whichever side of a square array it stands on.
+      const earlier = seen.filter(
+        (other) => other.range === range && (mode !== "wildcard" || other.mode === mode),
+      ).length;
       const twins = shape.filter((other) => other === range).length;
-      seen.push(range);
+      seen.push({ range, mode });
       return this.align(this.follow(range, transposed && twins > 1 ? twins - 1 - earlier : earlier, mode), dimension);
     };
     return shape.map((dimension, axis) => {

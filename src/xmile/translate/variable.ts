@@ -2,7 +2,7 @@ import { parseEquations } from "../equation/parser.ts";
 import type { Equation } from "../equation/syntax.ts";
 import { Refusal } from "../findings.ts";
 import { keyOf, labelOf } from "../names.ts";
-import { call, type Formula, formulaOf } from "../network/formula.ts";
+import { call, dt, type Formula, formulaOf } from "../network/formula.ts";
 import type { Network, Part } from "../network/network.ts";
 import type { Cell } from "../read/variable.ts";
 import type { Tag } from "../read/xml.ts";
@@ -59,13 +59,10 @@ export function defineCell(part: Part, instance: Instance, cell: Cell, context: 
   if (graph) {
     site.isWhole = mayBecome;
     value = site.table(graph, value);
-  } else if (
-    value.kind === "number" &&
-    term.kind !== "reference" &&
-    part.declaration &&
-    !runSettings.has(keyOf(name))
-  ) {
-    value = network.constant(part, value.value);
+  } else if (value.kind === "number" && term.kind !== "reference" && part.declaration) {
+    const key = keyOf(name);
+    if (key === "time step" && value.value === network.settings.dt) value = dt;
+    else if (!runSettings.has(key)) value = network.constant(part, value.value);
   }
   if (kind === "flow" && nonNegative) value = call("max", value, 0);
   if (initialEquation) part.atStart = translation(initialEquation).formula();

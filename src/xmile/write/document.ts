@@ -14,8 +14,9 @@ export function writeDocument(file: XmileFile, network: Network, scopes: Scope[]
   const { settings, header } = file;
   const variables = network.parts.filter((part) => !part.owner);
   const parts = variables.flatMap((part) => [part, ...part.helpers]);
-  const writer = new ValueWriter();
+  const writer = new ValueWriter(network.ids.take("dt"));
   const components = parts.map((part) => writeComponent(part, writer));
+  if (writer.readsStep) components.push({ id: writer.stepId, type: "ops.timestep", label: "DT" });
   const parameters = [...writer.parameters].map(writeParameter);
   const connections = parts.flatMap(writeConnections);
   const label = header?.first("name")?.text || fallbackName;
@@ -72,14 +73,6 @@ function writeComponent(part: Part, writer: ValueWriter): ComponentSpec {
 }
 
 function writeParameter({ name, value, owner }: Constant): ParameterSpec {
-  if (!owner) {
-    return {
-      name,
-      description: "The time step. Keep it equal to time.integration.dt.",
-      default: value,
-      choices: [value],
-    };
-  }
   return { name, label: owner.label, default: value + 0, ...present("unit", owner.declaration?.first("units")?.text) };
 }
 

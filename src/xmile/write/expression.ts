@@ -28,9 +28,15 @@ export function pathOf(part: Part): string {
   return `${part.id}.${part.type === "sd.flow" ? "rate" : "value"}`;
 }
 
-/** Writes formulas as OSDL values, and remembers which parameters they use. */
+/** Writes formulas as OSDL values, and remembers what they read besides parts. */
 export class ValueWriter {
   readonly parameters = new Set<Constant>();
+  readsStep = false;
+  readonly stepId: string;
+
+  constructor(stepId: string) {
+    this.stepId = stepId;
+  }
 
   value(formula: Formula): ScalarValue {
     const term = withoutFixed(formula);
@@ -52,6 +58,9 @@ export class ValueWriter {
       case "constant":
         this.parameters.add(formula.constant);
         return formula.constant.name;
+      case "step":
+        this.readsStep = true;
+        return `${this.stepId}.value`;
       case "state":
         return pathOf(formula.part);
       case "call":

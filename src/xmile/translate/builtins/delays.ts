@@ -1,5 +1,5 @@
 import { evaluate } from "../../network/evaluate.ts";
-import { binary, call, type Formula, formulaOf, type Operand } from "../../network/formula.ts";
+import { binary, call, dt, type Formula, formulaOf, type Operand } from "../../network/formula.ts";
 import type { Part } from "../../network/network.ts";
 import type { Site } from "../site.ts";
 import type { Builtin, Builtins } from "./builtin.ts";
@@ -63,7 +63,7 @@ function pipeline(role: string, input: Formula, delay: Formula, initial: Operand
 
 /** The time is rounded to whole steps. Vensim keeps its first value. */
 function fixedDelay([given, time, initial]: Formula[], site: Site): Operand {
-  const { dt, settings } = site.network;
+  const { settings } = site.network;
   const known = evaluate(time);
   if (known === 0 && !settings.vensim) return given;
   const input = initial ? given : site.share(given);
@@ -98,7 +98,7 @@ export const delays: Builtins = {
   previous: {
     arity: [1, 2],
     kind: "memory",
-    translate: ([x, initial], site) => pipeline("previous", x, site.network.dt, initial ?? 0, site),
+    translate: ([x, initial], site) => pipeline("previous", x, dt, initial ?? 0, site),
   },
   self: {
     arity: [0, 0],

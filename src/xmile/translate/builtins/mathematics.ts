@@ -1,5 +1,5 @@
 import { evaluate } from "../../network/evaluate.ts";
-import { binary, call, combine, type Formula, unary } from "../../network/formula.ts";
+import { binary, call, combine, dt, type Formula, unary } from "../../network/formula.ts";
 import type { Site } from "../site.ts";
 import type { Builtin, Builtins } from "./builtin.ts";
 
@@ -30,7 +30,7 @@ function polesOf(formula: Formula): Formula[] {
   if (formula.kind !== "binary" || !["+", "-", "*", "/"].includes(formula.operator)) return [];
   const [left, right] = formula.operands;
   if (formula.operator !== "/") return [...polesOf(left), ...polesOf(right)];
-  if (right.kind === "constant" || evaluate(right) !== undefined) return polesOf(left);
+  if (right.kind === "constant" || right === dt || evaluate(right) !== undefined) return polesOf(left);
   const vanishes = binary(right, "==", 0);
   return [...polesOf(left), evaluate(left) ? vanishes : binary(vanishes, "&&", binary(left, "!=", 0))];
 }

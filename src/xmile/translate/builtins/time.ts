@@ -1,5 +1,5 @@
 import { evaluate } from "../../network/evaluate.ts";
-import { binary, call, clock, type Formula, shifted } from "../../network/formula.ts";
+import { binary, call, clock, dt, type Formula, shifted } from "../../network/formula.ts";
 import { clockAt } from "../../read/settings.ts";
 import type { Site } from "../site.ts";
 import type { Builtin, Builtins } from "./builtin.ts";
@@ -18,14 +18,13 @@ function since(time: Formula, site: Site): Formula {
 
 /** Whether `time` has come. Vensim takes the nearest step, XMILE the first that is not before it. */
 function reached(time: Formula, site: Site): Formula {
-  const { settings, dt } = site.network;
+  const { settings } = site.network;
   if (settings.vensim) return binary(binary(now(site), "+", binary(dt, "/", 2)), ">", time);
   if (time.kind === "number") return binary(clock, ">=", clockAt(time.value, settings));
   return binary(binary(now(site), "+", binary(dt, "*", slack)), ">=", time);
 }
 
 function pulse([amount, first, interval]: Formula[], site: Site): Formula {
-  const { dt } = site.network;
   const elapsed = site.share(binary(since(first, site), "+", binary(dt, "*", slack)));
   const knownInterval = interval ? evaluate(interval) : 0;
   let phase = elapsed;
@@ -49,7 +48,7 @@ function wave(name: string): Builtin {
 
 export const time: Builtins = {
   time: { arity: [0, 0], translate: (_, site) => now(site) },
-  dt: { arity: [0, 0], translate: (_, { network }) => network.dt },
+  dt: { arity: [0, 0], translate: () => dt },
   starttime: { arity: [0, 0], translate: (_, { network }) => network.settings.start },
   stoptime: { arity: [0, 0], translate: (_, { network }) => network.settings.stop },
   saveper: { arity: [0, 0], translate: (_, { network }) => network.settings.saveInterval },
