@@ -10,13 +10,13 @@ const SHORTEST_LEAP = 4;
 export interface BoundaryTraits {
   /** The work that it does at each boundary, in ordinary dispatches. It keeps a run that is driven in slices responsive. */
   readonly work: number;
-  /** Whether it has, at present, no effect but on the table of values. */
+  /** Whether it has, at present, no effect but on the table of values and on records. */
   readonly isQuiet: boolean;
   /**
-   * Does its part in `count` boundaries from `first`, and returns true; or changes nothing and returns false.
+   * Does its part in up to `most` boundaries from `first`, and returns how many, which may be 0.
    * It is asked only while it is quiet and nothing else happens, and never for the first or the last boundary of a run.
    */
-  leap(first: number, count: number): boolean;
+  leap(first: number, most: number): number;
 }
 
 type Deferred = [rank: number, action: () => void];
@@ -99,8 +99,9 @@ export class Boundaries {
     const first = this.nextIndex;
     const end = Math.min(limit, this.nextDeferred);
     if (end - this.nextTime < SHORTEST_LEAP * this.dt) return 0;
-    const count = Math.min(this.grid.lastIndex(end) - first, most);
-    if (count < SHORTEST_LEAP || !this.leaper?.leap(first, count)) return 0;
+    const room = Math.min(this.grid.lastIndex(end) - first, most);
+    const count = room < SHORTEST_LEAP ? 0 : this.leaper?.leap(first, room);
+    if (!count) return 0;
     this.values[TIME_SLOT] = this.grid.at(first + count - 1);
     this.moveTo(first + count);
     this.activity.enter(KERNEL, HANDLE);

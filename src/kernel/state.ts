@@ -5,10 +5,15 @@ import { mapped } from "./arrays.ts";
 import type { EventStream } from "./events.ts";
 import type { Gauges } from "./gauges.ts";
 import type { ModelPlan, SlotPlan } from "./plan.ts";
+import type { Trail } from "./trail.ts";
 
 export interface StateObserver {
   /** Called within the callback that published, once the new value is in the cell. */
   observe(cell: StateCell): void;
+  /** For one that only keeps records: takes a column of values after the event, repeats included. */
+  observeTrail?(trail: Trail, column: number): void;
+  /** For one that only waits for a condition: whether it would act on this table of values. It may throw. */
+  wouldAct?(values: Float64Array): boolean;
 }
 
 /** One state variable or parameter of a run. Publishing costs a store and a test unless somebody reads or observes it. */
@@ -62,6 +67,16 @@ export class StateCell {
     return this.isInTable || this.isObserved;
   }
 
+  get changeObservers(): StateObserver[] {
+    return this.firstObserver ? [this.firstObserver, ...(this.laterObservers ?? [])] : [];
+  }
+
+  /** Whether `announceTrail` may stand in for `announce`, so long as no observer `wouldAct`. */
+  get canLeaveTrail(): boolean {
+    if (this.isTraced || this.publicationObservers) return false;
+    return this.changeObservers.every((observer) => observer.observeTrail ?? observer.wouldAct);
+  }
+
   /** The value in its declared type; undefined until the first publication. */
   get scalar(): Scalar | undefined {
     const { value } = this;
@@ -98,6 +113,12 @@ export class StateCell {
     if (this.firstObserver !== undefined) this.firstObserver.observe(this);
     if (this.laterObservers !== undefined) this.tell(this.laterObservers);
     if (this.isTraced === true) this.trace();
+  }
+
+  /** Tells the observers of many publications, of which the last is the present value. */
+  announceTrail(trail: Trail, column: number): void {
+    this.announced = this.value;
+    for (const observer of this.changeObservers) observer.observeTrail?.(trail, column);
   }
 
   /** `observer` sees each publication that changes the value. The first always does. */

@@ -64,6 +64,11 @@ export class Value {
     return plan.kind === "discrete" ? this.choose(row) : this.sample(row);
   }
 
+  /** Evaluates an expression that reads no computed state, on another table than the run's. */
+  sampleFrom(values: Float64Array): number {
+    return (this.expression as Expression).evaluate(values, this.attributes.cells, 0, this.state.compute);
+  }
+
   /** @internal */
   parametersChanged(): void {
     this.constant = Number.NaN;

@@ -99,5 +99,14 @@ function takeInOrder(latest: Watch): Watch[] {
     watch.isDue = false;
     due.push(watch);
   }
-  return due.sort((a, b) => a.component - b.component || a.order - b.order);
+  // They mostly fall due in order, and even a sort with nothing to do is slow.
+  due.reverse();
+  for (let place = 1; place < due.length; place++) {
+    if (inDocumentOrder(due[place - 1], due[place]) > 0) return due.sort(inDocumentOrder);
+  }
+  return due;
+}
+
+function inDocumentOrder(a: Watch, b: Watch): number {
+  return a.component - b.component || a.order - b.order;
 }

@@ -1,6 +1,7 @@
 import type { Statistic } from "../document/types.ts";
 import { TIME_SLOT } from "../expression/tree.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
+import type { Trail } from "../kernel/trail.ts";
 import { type Figures, Statistics } from "./statistics.ts";
 
 /** A clock that runs as fast as some state is large: staffed time, say, where that state is the staff. */
@@ -17,12 +18,13 @@ export class Exposure implements StateObserver {
     cell.observeChanges(this);
   }
 
-  get now(): number {
-    return this.before + this.weight * (this.values[TIME_SLOT] - this.since);
+  /** Its reading at a time since the state last changed. */
+  at(time: number): number {
+    return this.before + this.weight * (time - this.since);
   }
 
   observe(cell: StateCell): void {
-    this.before = this.now;
+    this.before = this.at(this.values[TIME_SLOT]);
     this.since = this.values[TIME_SLOT];
     this.weight = cell.value;
   }
@@ -43,22 +45,34 @@ export class Summary implements StateObserver {
   }
 
   observe(cell: StateCell): void {
-    const { statistics, now } = this;
-    if (statistics.count > 0) statistics.weighLast(now - this.lastTime);
-    else this.firstTime = now;
-    this.lastTime = now;
-    statistics.note(cell.value);
+    this.note(cell.value, this.values[TIME_SLOT]);
+  }
+
+  observeTrail({ cells, width, rows, grid, first }: Trail, column: number): void {
+    for (let row = 0; row < rows; row++) {
+      const value = cells[row * width + column];
+      if (value !== this.statistics.last) this.note(value, grid.at(first + row));
+    }
   }
 
   /** Call once, at the end of the run. */
   close(): Figures {
-    const { now } = this;
+    const now = this.clockAt(this.values[TIME_SLOT]);
     if (this.statistics.count > 0) this.statistics.weighLast(now - this.lastTime);
     return this.statistics.figures(now - this.firstTime);
   }
 
-  private get now(): number {
-    return this.exposure ? this.exposure.now : this.values[TIME_SLOT];
+  private note(value: number, time: number): void {
+    const { statistics } = this;
+    const now = this.clockAt(time);
+    if (statistics.count > 0) statistics.weighLast(now - this.lastTime);
+    else this.firstTime = now;
+    this.lastTime = now;
+    statistics.note(value);
+  }
+
+  private clockAt(time: number): number {
+    return this.exposure === undefined ? time : this.exposure.at(time);
   }
 }
 

@@ -27,6 +27,10 @@ export class StopCondition implements StateObserver {
     this.kernel.activity.needsAttention = true;
   }
 
+  wouldAct(values: Float64Array): boolean {
+    return this.value.sampleFrom(values) !== 0;
+  }
+
   isMet(): boolean {
     if (this.isDue === false) return false;
     this.isDue = this.isAlwaysDue;

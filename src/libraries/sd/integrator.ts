@@ -1,10 +1,11 @@
 import { TIME_SLOT } from "../../expression/tree.ts";
 import type { BoundaryTraits } from "../../kernel/boundaries.ts";
 import type { Kernel } from "../../kernel/kernel.ts";
-import type { StateCell } from "../../kernel/state.ts";
+import type { Trail } from "../../kernel/trail.ts";
 import type { Value } from "../../kernel/value.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
-import type { Program, ProgramHost } from "./program.ts";
+import { Audience } from "./audience.ts";
+import type { Leap, Program, ProgramHost } from "./program.ts";
 import { ADDED, REMOVED, WORK_COLUMNS } from "./statements.ts";
 import type { System } from "./system.ts";
 
@@ -21,7 +22,9 @@ export class Integrator implements ProgramHost, BoundaryTraits {
   private readonly draws = new Map<number, Value>();
   private keepsDraws = false;
   private canLeap: boolean;
-  private observed: readonly StateCell[] = [];
+  private knownAudience: Audience | undefined = undefined;
+  /** The leap that suits that audience, once one is needed. */
+  private compiledLeap: Leap | undefined = undefined;
   private observedVersion = -1;
 
   constructor(
@@ -40,21 +43,26 @@ export class Integrator implements ProgramHost, BoundaryTraits {
   }
 
   get isQuiet(): boolean {
-    return this.canLeap && this.observedCells().length === 0;
+    return this.canLeap && this.audience.canWait;
   }
 
-  leap(first: number, count: number): boolean {
-    const { values, kernel } = this;
+  leap(first: number, most: number): number {
+    const { values, table, audience } = this;
     // Where most of the table is other libraries' state, a short leap saves less than copying the table costs.
-    if (count * (this.work + 1) * VALUES_PER_STEP < values.length) return false;
-    const { leap } = this.program;
-    try {
-      leap(values, this.table, this, kernel.boundaries.grid, first, first + count - 1);
-    } catch {
-      // Passing the same boundaries one by one finds the cause and the time.
-      this.canLeap = false;
-    }
-    return this.canLeap;
+    if (most * (this.work + 1) * VALUES_PER_STEP < values.length) return 0;
+    this.compiledLeap ??= this.program.leapObserving(audience.slots);
+    const leap = this.compiledLeap;
+    const rows = Math.min(most, leap.mostRows);
+    const trail = { cells: leap.trail, width: audience.slots.length, rows, grid: this.kernel.boundaries.grid, first };
+    leap.values.set(values);
+    leap.work.set(table);
+    // Passing the same boundaries one by one finds the time at which the run fails or stops.
+    this.canLeap = this.attempt(leap, trail);
+    if (!this.canLeap) return 0;
+    values.set(leap.values);
+    table.set(leap.work);
+    for (let column = 0; column < trail.width; column++) audience.cells[column].announceTrail(trail, column);
+    return rows;
   }
 
   draw(site: number): number {
@@ -83,9 +91,18 @@ export class Integrator implements ProgramHost, BoundaryTraits {
     throw new Error(`the level is ${level}; if the model should stay finite, try a smaller dt`);
   }
 
+  private attempt(leap: Leap, trail: Trail): boolean {
+    try {
+      leap.pass(this, trail.grid, trail.first, trail.first + trail.rows - 1);
+      return trail.width === 0 || this.audience.accepts(trail, leap.values);
+    } catch {
+      return false;
+    }
+  }
+
   private start(): void {
     this.program.start(this.values, this.table, this.stage, this);
-    for (const cell of this.observedCells()) if (!Number.isNaN(cell.value)) cell.announce();
+    for (const cell of this.audience.cells) if (!Number.isNaN(cell.value)) cell.announce();
   }
 
   private pass(index: number): void {
@@ -99,22 +116,19 @@ export class Integrator implements ProgramHost, BoundaryTraits {
       index > 0,
       boundaries.nextTime <= settings.duration,
     );
-    const cells = this.observedCells();
+    const { cells } = this.audience;
     for (let place = 0; place < cells.length; place++) cells[place].announce();
   }
 
-  /** In order of publication. */
-  private observedCells(): readonly StateCell[] {
-    if (this.observedVersion !== this.kernel.state.observedVersion) this.findObserved();
-    return this.observed;
+  private get audience(): Audience {
+    if (this.observedVersion !== this.kernel.state.observedVersion) this.findAudience();
+    return this.knownAudience as Audience;
   }
 
-  private findObserved(): void {
+  private findAudience(): void {
     const { cells, observedVersion } = this.kernel.state;
-    const observed: StateCell[] = [];
-    for (const { slot } of this.system.stocks) if (cells[slot].isObserved) observed.push(cells[slot]);
-    for (const slot of this.system.order) if (cells[slot].isObserved) observed.push(cells[slot]);
-    this.observed = observed;
+    this.knownAudience = new Audience(cells, this.system);
+    this.compiledLeap = undefined;
     this.observedVersion = observedVersion;
   }
 

@@ -22,16 +22,20 @@ type Phase<Rest extends unknown[] = []> = (
   ...rest: Rest
 ) => void;
 
-/** Runs the boundaries from `first` to `last`. If it throws, it has changed nothing, and the error says nothing of use. */
-type Leap = (
-  values: Float64Array,
-  work: Float64Array,
-  run: ProgramHost,
-  grid: TimeGrid,
-  first: number,
-  last: number,
-) => void;
+/** A stretch of boundaries in which no other state changes. It works on copies of a run's tables. */
+export interface Leap {
+  readonly values: Float64Array;
+  readonly work: Float64Array;
+  /** Takes a row of the observed slots at each boundary, and has room for `mostRows`. */
+  readonly trail: Float64Array;
+  readonly mostRows: number;
+  /** Runs the boundaries from `first` to `last`. If it throws, the error says nothing of use. */
+  pass(run: ProgramHost, grid: TimeGrid, first: number, last: number): void;
+}
 
+/** A trail of about this many values stays in the processor's cache. */
+const TRAIL_SIZE = 2 ** 15;
+const FEWEST_TRAIL_ROWS = 32;
 const PARAMETERS = "values, work, stage, run";
 
 /** A system's integration as JavaScript. It keeps nothing of a run between calls, and serves every run of its model. */
@@ -45,7 +49,7 @@ export class Program {
   readonly canLeap: boolean;
   private readonly writer: CodeWriter;
   private readonly routines: Routines;
-  private compiledLeap: Leap | undefined = undefined;
+  private readonly leaps = new Map<string, Leap>();
 
   constructor(private readonly system: System) {
     const statements = new Statements(system);
@@ -71,36 +75,41 @@ export class Program {
     this.routines = routines;
   }
 
-  /** For a stretch of boundaries in which no other state changes. */
-  get leap(): Leap {
-    this.compiledLeap ??= this.compileLeap();
-    return this.compiledLeap;
+  leapObserving(slots: readonly number[]): Leap {
+    const key = slots.join();
+    const leap = this.leaps.get(key) ?? this.compileLeap(slots);
+    this.leaps.set(key, leap);
+    return leap;
   }
 
-  /** A leap works on copies of the tables. They belong to the code, so V8 can build their places and sizes into it. */
-  private compileLeap(): Leap {
+  /** The tables belong to the code, so V8 can build their places and sizes into it. */
+  private compileLeap(observed: readonly number[]): Leap {
     const { routines, writer, system } = this;
     const functions = new Functions(writer, "run");
     const tick = routines.readsTime ? `values[${TIME_SLOT}] = grid.at(index);` : "";
-    const [advance, settle] = [routines.advance(), [...routines.clamp, ...routines.reevaluate()]];
+    const width = observed.length;
+    const mostRows = Math.max(Math.floor(TRAIL_SIZE / Math.max(width, 1)), FEWEST_TRAIL_ROWS);
+    const record = width > 0 ? [...routines.copyToTrail(observed), `mark += ${width};`] : [];
+    const [advance, settle] = [routines.advance(), [...routines.clamp, ...routines.reevaluate(), ...record]];
     const repeat = (step: string): string => `while (index++ < last) { ${step} }`;
     const stride =
       inVariables(repeat([...advance, tick, ...settle].join(" "))) ??
       repeat(`${functions.call(advance)} ${tick} ${functions.call(settle)}`);
-    const opening = functions.call([...routines.add, ...routines.clamp, ...routines.evaluate]);
+    const opening = functions.call([...routines.add, ...routines.clamp, ...routines.evaluate, ...record]);
     const closing = functions.call(routines.increments);
     const { temporaries } = writer;
     return writer.run<Leap>(`
       const values = new Float64Array(${system.slots.length});
       const stage = new Float64Array(${system.method === "rk4" ? system.slots.length : 0});
       const work = new Float64Array(${system.stocks.length * WORK_COLUMNS});
+      const trail = new Float64Array(${mostRows * width});
+      let mark = 0;
       ${functions.declarations}
       const stride = (run, grid, index, last) => { ${temporaries} ${stride} };
-      return (runValues, runWork, run, grid, index, last) => {
-        ${temporaries} values.set(runValues); work.set(runWork);
-        ${tick} ${opening} stride(run, grid, index, last); ${closing}
-        runValues.set(values); runWork.set(work);
-      };`);
+      const pass = (run, grid, index, last) => {
+        ${temporaries} mark = 0; ${tick} ${opening} stride(run, grid, index, last); ${closing}
+      };
+      return { values, work, trail, mostRows: ${mostRows}, pass };`);
   }
 }
 

@@ -69,6 +69,14 @@ export class Routines {
     return this.moving.length === this.system.order.length ? this.evaluate : this.equations(this.moving);
   }
 
+  /** Writes slots into the row of `trail` that starts at `mark`. */
+  copyToTrail(slots: readonly number[]): Routine {
+    const { write } = this;
+    return this.of(
+      slots.map((slot, column) => write.end(`trail[mark + ${write.operand(column)}] = ${write.at(slot)};`)),
+    );
+  }
+
   private euler(): Routine {
     const { write, system } = this;
     return this.each(

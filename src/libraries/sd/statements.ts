@@ -72,6 +72,10 @@ export class Statements {
     return this.end(`${level} ${this.bounds(stock)} ${this.clamp(stock, true)}`, slot, inputs);
   }
 
+  operand(value: number): string {
+    return placeholder(this.operands.push(value) - 1);
+  }
+
   at(slot: number, table = "values"): string {
     return `${table}[${this.operand(slot)}]`;
   }
@@ -118,10 +122,6 @@ export class Statements {
     // Both sums are always written: V8 throws optimised code away when it first reaches a branch.
     const sums = `${this.work(stock, ADDED)} += Math.max(t0, 0); ${this.work(stock, REMOVED)} += Math.max(-t0, 0);`;
     return `t0 = (u0 - t0) * !(Math.abs(u0 - t0) <= ${noise}); ${sums}`;
-  }
-
-  private operand(value: number): string {
-    return placeholder(this.operands.push(value) - 1);
   }
 
   private sum(slots: readonly number[]): string {
