@@ -1,6 +1,8 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { defineConfig, type RolldownOptions } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
+import license from "rollup-plugin-license";
 import manifest from "./package.json" with { type: "json" };
 
 /** Loaded at every start, where reading their many files would cost more than the run. The rest stay packages. */
@@ -9,9 +11,9 @@ const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
   (name) => !bundled.includes(name),
 );
 
-// The studio is spared, since `npm test` bundles without building it again.
+// The studio and the types are spared, since `npm test` bundles without building them again.
 for (const entry of existsSync("dist") ? readdirSync("dist") : []) {
-  if (entry !== "studio") rmSync(`dist/${entry}`, { recursive: true });
+  if (entry !== "studio" && entry !== "types") rmSync(`dist/${entry}`, { recursive: true });
 }
 
 const common: RolldownOptions = {
@@ -24,7 +26,12 @@ const modules: RolldownOptions = {
   ...common,
   input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/start.ts", thread: "src/runner/node/thread.ts" },
   platform: "neutral",
-  plugins: [esmExternalRequirePlugin({ external: [/^node:/] })],
+  plugins: [
+    esmExternalRequirePlugin({ external: [/^node:/] }),
+    license({ thirdParty: { output: "dist/NOTICES.txt" } }),
+    // npm marks the command as executable only when it links it, which `npx osdl` in a clone does once.
+    { name: "executable", writeBundle: () => chmodSync("dist/cli.js", 0o755) },
+  ],
   output: {
     dir: "dist",
     chunkFileNames: "chunks/[name]-[hash].js",
@@ -35,7 +42,7 @@ const modules: RolldownOptions = {
 
 const NOTHING = "\0nothing";
 
-/** `osdl run` alone, as the one script that src/cli/start.ts loads. */
+/** `osdl run` alone, as the one script that src/cli/run-script.ts loads. */
 const runScript: RolldownOptions = {
   ...common,
   input: "src/cli/main.ts",
@@ -50,6 +57,11 @@ const runScript: RolldownOptions = {
         return kind === "dynamic-import" && /cli[\\/]main\.ts$/.test(importer) && id !== "./run.ts" ? false : null;
       },
       load: (id) => (id === NOTHING ? "module.exports = {};" : null),
+    },
+    {
+      name: "code-cache",
+      writeBundle: () =>
+        void execFileSync(process.execPath, ["--import", "tsx", "scripts/code-cache.ts"], { stdio: "pipe" }),
     },
   ],
   output: {
