@@ -1,3 +1,4 @@
+import shuttle from "../../examples/shuttle/library.mjs";
 import { DocumentError, inspectModel, Run } from "../../src/index.ts";
 
 /** What JavaScript says of a bug, and what a bug leaves in a message. */
@@ -33,8 +34,8 @@ export function unlessRefused(work) {
 }
 
 /** Loads a document and runs it for a short while. Throws on anything but a result or a diagnostic. */
-export function outcomeOf(document, libraries = []) {
-  const { model, problems } = inspectModel(JSON.stringify(document), { limits, libraries });
+export function outcomeOf(document) {
+  const { model, problems } = inspectModel(JSON.stringify(document), { limits, libraries: [shuttle] });
   refuseBugs(problems);
   const experiment = model && unlessRefused(() => model.experiment());
   if (!experiment) return { status: "refused", problems };
