@@ -1,5 +1,6 @@
 import { checkSchema } from "../json-schema/explain.ts";
 import { compileFully } from "../json-schema/validator.ts";
+import type { Schema } from "../json-schema/vocabulary.ts";
 import { metaSchema } from "../json-schema/vocabulary.ts";
 import type { Path, Problems } from "../problems.ts";
 import { librarySchema, marks } from "../schemas/library.ts";
@@ -40,12 +41,17 @@ function checkMarks(type: ComponentDefinition, path: Path, problems: Problems): 
   if (problems.hasErrorAt(path)) return;
   for (const [mark, ids] of Object.entries(marksOf(type))) {
     if (!Array.isArray(ids)) continue;
-    const noun = mark.endsWith("Ports") ? "port" : "state";
-    const declared = (noun === "port" ? type.ports : (type.state ?? [])).map(({ id }) => id);
+    const [noun, declared] = markable(type, mark);
     for (const [index, id] of ids.entries()) {
       if (declared.includes(id)) continue;
       const message = `${quoted(type.name)} has no ${noun} ${quoted(id)}`;
       problems.error("unknown-mark", [...path, mark, index], message, didYouMean(id, declared));
     }
   }
+}
+
+/** What a mark that lists ids is about, and the ids of that kind that the type has. */
+function markable({ ports, params, state = [] }: ComponentDefinition, mark: string): [noun: string, ids: string[]] {
+  if (mark.endsWith("Params")) return ["param", Object.keys((params as Schema | undefined)?.properties ?? {})];
+  return mark.endsWith("Ports") ? ["port", ports.map(({ id }) => id)] : ["state", state.map(({ id }) => id)];
 }
