@@ -47,6 +47,8 @@ const runScript: RolldownOptions = {
   ...common,
   input: "src/cli/main.ts",
   platform: "node",
+  // The cache takes longer to make than the bundle, which is no cause for a warning.
+  checks: { bundlerTimings: false },
   transform: { define: { "import.meta": "meta" } },
   plugins: [
     {

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { RunScript } from "../src/cli/run-script.ts";
 
 const script = new RunScript(resolve("dist/run.cjs"));
-for (const example of ["bank", "call-centre", "fishery", "word-of-mouth"]) {
+for (const example of ["bank", "treatment-centre", "fishery", "word-of-mouth"]) {
   process.argv.splice(2, Infinity, "run", `examples/${example}.osdl.json`, "--replications", "2");
   script.start();
   await once(process, "beforeExit");

@@ -65,7 +65,6 @@ export class Route implements Output, Entry {
     return id;
   }
 
-  /** @internal */
   dispatch(present: Present): Route {
     present.remove(this);
     return this;

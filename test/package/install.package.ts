@@ -18,6 +18,7 @@ const files = {
   "portable.ts": portable,
   "threaded.ts": threaded,
 };
+const compiler = join(packageRoot, "node_modules/.bin/tsc");
 const bank = ["bank.osdl.json", "--replications", "4"];
 const campus = ["campus.osdl.json", "--library", "library.mjs"];
 
@@ -71,9 +72,10 @@ describe.each(Object.keys(ways))("installed %s", (way) => {
 
   const osdl = (...args) => execute(path, command, ...args);
   const scenariosOf = async (args) => JSON.parse(await osdl("run", ...args, "--json")).scenarios;
+  const compile = (...args) =>
+    execute(path, compiler, "--strict", "--module", "nodenext", "--target", "es2023", ...args);
   const compileAndRun = async (name, ...options) => {
-    const compiler = join(packageRoot, "node_modules/.bin/tsc");
-    await execute(path, compiler, "--strict", "--module", "nodenext", "--target", "es2023", ...options, `${name}.ts`);
+    await compile(...options, `${name}.ts`);
     return JSON.parse(await execute(path, process.execPath, `${name}.js`));
   };
 
@@ -94,6 +96,8 @@ describe.each(Object.keys(ways))("installed %s", (way) => {
     const [{ runs }] = await compileAndRun("portable");
     expect(runs[0].results["exit.count"].final.value).toBe(10);
   });
+
+  test("the types have all that a library of components uses", () => compile("--allowJs", "--noEmit", "library.mjs"));
 
   test("a strict program compiles against `osdl/node`, and runs on threads", async () => {
     const nodeTypes = ["--types", "node", "--typeRoots", join(packageRoot, "node_modules/@types")];
