@@ -24,6 +24,8 @@ export class Dispatcher {
   private instant = 0;
   private workAtInstant = 0;
   private workSinceCheckpoint = 0;
+  /** The part of that work which leaps did. They store no objects, and gain nothing from ageing. */
+  private workOfLeaps = 0;
 
   constructor(
     private readonly kernel: Kernel,
@@ -71,8 +73,9 @@ export class Dispatcher {
     if (work >= toCheckpoint) {
       this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + this.workSinceCheckpoint : 0;
       this.instant = kernel.now;
+      if (2 * this.workOfLeaps < this.workSinceCheckpoint) ageObjects(this.stepsBeforeSlice);
       this.workSinceCheckpoint = 0;
-      ageObjects(this.stepsBeforeSlice);
+      this.workOfLeaps = 0;
     }
     this.stepsBeforeSlice += this.stepsInSlice;
     this.stepsInSlice = 0;
@@ -125,6 +128,7 @@ export class Dispatcher {
     const room = Math.floor((maxSteps - this.stepsInSlice - kernel.extraWork - 1) / (1 + boundaries.extraWork));
     const count = boundaries.leap(limit, room);
     this.stepsInSlice += count;
+    this.workOfLeaps += count * (1 + boundaries.extraWork);
     kernel.extraWork += count * boundaries.extraWork;
     return count > 0;
   }

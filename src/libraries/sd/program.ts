@@ -33,6 +33,8 @@ export interface Leap {
   pass(run: ProgramHost, grid: TimeGrid, first: number, last: number): void;
 }
 
+/** Boundaries to a call. If V8 optimises a loop before it has seen the code around it, it drops out at every exit. */
+const STRIDE = 64;
 /** A trail of about this many values stays in the processor's cache. */
 const TRAIL_SIZE = 2 ** 15;
 const FEWEST_TRAIL_ROWS = 32;
@@ -96,7 +98,7 @@ export class Program {
       inVariables(repeat([...advance, tick, ...settle].join(" "))) ??
       repeat(`${functions.call(advance)} ${tick} ${functions.call(settle)}`);
     const opening = functions.call([...routines.add, ...routines.clamp, ...routines.evaluate, ...record]);
-    const closing = functions.call(routines.increments);
+    const closing = functions.call([...routines.checkLevels(), ...routines.increments]);
     const { temporaries } = writer;
     return writer.run<Leap>(`
       const values = new Float64Array(${system.slots.length});
@@ -107,7 +109,9 @@ export class Program {
       ${functions.declarations}
       const stride = (run, grid, index, last) => { ${temporaries} ${stride} };
       const pass = (run, grid, index, last) => {
-        ${temporaries} mark = 0; ${tick} ${opening} stride(run, grid, index, last); ${closing}
+        ${temporaries} mark = 0; ${tick} ${opening}
+        for (; index < last; index += ${STRIDE}) stride(run, grid, index, Math.min(index + ${STRIDE}, last));
+        ${closing}
       };
       return { values, work, trail, mostRows: ${mostRows}, pass };`);
   }

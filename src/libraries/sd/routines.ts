@@ -57,11 +57,15 @@ export class Routines {
     );
   }
 
-  /** As `increments` and then `add`, where nobody needs the increments themselves. */
+  /** As `increments` and then `add`, where nobody needs the increments themselves. `checkLevels` must follow in the end. */
   advance(): Routine {
     const { write, system } = this;
     if (system.method !== "euler") return [...this.increments, ...this.add];
-    return this.each(system.stocks, (stock) => write.moveLevel(stock, `${system.dt} * ${write.slope(stock)}`));
+    return this.each(system.stocks, (stock) => write.driftLevel(stock, `${system.dt} * ${write.slope(stock)}`));
+  }
+
+  checkLevels(): Routine {
+    return this.each(this.system.stocks, (stock) => this.write.checkLevel(stock));
   }
 
   /** As `evaluate`, where only the levels and the time have changed since the last evaluation. */

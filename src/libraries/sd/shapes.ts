@@ -14,6 +14,10 @@ export type Routine = readonly string[];
 
 /** Fewer statements of one shape are written out one by one. */
 const SHORTEST_LOOP = 6;
+/** A loop of this many rows, whose shape has no more than this many characters, takes several rows in a turn. */
+const SHORTEST_UNROLLED_LOOP = 64;
+const LONGEST_UNROLLED_SHAPE = 120;
+const ROWS_PER_TURN = [0, 1, 2, 3];
 /** In characters. V8 is slow to optimise long functions, and gives up on huge ones. */
 export const LONGEST_PIECE = 4000;
 
@@ -46,7 +50,16 @@ function loopOver(group: readonly Statement[], link: (table: unknown) => string)
     for (let row = 0; row < column.length; row++) column[row] = group[row].operands[operand];
     return codeOfColumn(column, link);
   });
-  return `for (let row = 0; row < ${group.length}; row++) { ${fill(shape, (operand) => columns[operand])} }`;
+  const body = fill(shape, (operand) => columns[operand]);
+  const rows = group.length;
+  if (rows < SHORTEST_UNROLLED_LOOP || shape.length > LONGEST_UNROLLED_SHAPE) return loop(0, rows, 1, body);
+  const whole = rows - (rows % ROWS_PER_TURN.length);
+  const turn = ROWS_PER_TURN.map((offset) => body.replace(/\brow\b/g, `(row + ${offset})`)).join(" ");
+  return loop(0, whole, ROWS_PER_TURN.length, turn) + (whole < rows ? loop(whole, rows, 1, body) : "");
+}
+
+function loop(start: number, end: number, step: number, body: string): string {
+  return `for (let row = ${start}; row < ${end}; row += ${step}) { ${body} }`;
 }
 
 /** Code for the entry in each `row`, by the cheapest means. */

@@ -90,6 +90,16 @@ export class Statements {
     return `${to}[${at}] = t0 = ${from}[${at}] + ${change}; if (t0 - t0 !== 0) run.fail(${at}, ${to});`;
   }
 
+  /** As `moveLevel`. Only a clamp can make a level finite again, so others are left to a later `checkLevel`. */
+  driftLevel(stock: Stock, change: string): string {
+    return isBounded(stock) ? this.moveLevel(stock, change) : `${this.at(stock.slot)} += ${change};`;
+  }
+
+  checkLevel({ slot }: Stock): string {
+    const at = this.operand(slot);
+    return `t0 = values[${at}]; if (t0 - t0 !== 0) run.fail(${at}, values);`;
+  }
+
   /** Inflows less outflows. No rate is -0, so a sum need not start from 0 to match one that does. */
   slope({ inflows, outflows }: Stock): string {
     return outflows.length === 0 ? this.sum(inflows) : `(${this.sum(inflows)} - ${this.sum(outflows)})`;
