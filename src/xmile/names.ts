@@ -1,3 +1,6 @@
+/** The pattern of a name in quotes. */
+export const quotedName = String.raw`"(?:\\.|[^"\\])*"`;
+
 /** What two spellings of one XMILE name have in common: case, and the kind and amount of space, do not count. */
 export function keyOf(name: string): string {
   return labelOf(name).normalize().replace(/[_ ]+/g, " ").trim().toLowerCase();

@@ -117,3 +117,11 @@ test("wildcards keep in step on either side of a square array", () => {
   const values = startOf(variables, { dims: ['<dim name="N" size="2"/>'] });
   expect(values).toMatchObject({ right_1: 50, right_2: 110, left_1: 70, left_2: 100, square_1_2: 10, square_2_1: 15 });
 });
+
+test("a graphical function that stands alone may have points for each element", () => {
+  const points = (element, top) =>
+    `<element subscript="${element}"><gf><xpts>0,4</xpts><ypts>0,${top}</ypts></gf></element>`;
+  const graph = `<gf name="effect">${over("N")}${points(1, 4)}${points(2, 8)}</gf>`;
+  const values = startOf([graph, aux("y", "effect[N](3)", over("N"))], { dims: ['<dim name="N" size="2"/>'] });
+  expect(values).toEqual({ y_1: 3, y_2: 6 });
+});

@@ -133,7 +133,7 @@ test.each([
   ["", "not well-formed"],
   ["<html></html>", "not an XMILE file"],
   ["<a>".repeat(100_000), "nested too deeply"],
-  [fileOf(bath, { stop: 0 }), "stops at 0"],
+  [fileOf(bath, { start: 5 }), "stops at 4, but starts at 5"],
   [fileOf(bath, { dt: "<dt>0,5</dt>" }), '"0,5" where a number belongs'],
   [`<!DOCTYPE xmile [<!ENTITY x "1">]>${fileOf(bath).replace(">8<", ">&x;<")}`, "entity isn't defined"],
 ])("refuses the file %#", (xml, message) => expect(refusalsOf(xml)[0].message).toContain(message));
@@ -158,4 +158,18 @@ test("reads the earlier layout, with variables straight in the model", () => {
   const { model, views } = importXmile(xml).document;
   expect(model.components[1].params).toEqual({ value: { expr: "Bob_s_share.value" } });
   expect(views[0].elements).toEqual([{ ref: "Bob_s_share", x: 3, y: 4 }]);
+});
+
+test("a run that stops as it starts takes one step", () => {
+  expect(simulate([aux("now", "TIME")], { start: 3, stop: 3 }).now).toEqual([3, 4]);
+});
+
+test("warns that PULSE in a Vensim export has XMILE's arguments", () => {
+  const { warnings } = importXmile(fileOf([aux("shot", "PULSE(1, 2)")], { product: "Vensim" }));
+  expect(warnings).toMatchObject([{ line: 2, message: expect.stringContaining("not as Vensim's (start, width)") }]);
+});
+
+test("an array in the layout from before version 1.0 is refused, not skipped", () => {
+  const xml = fileOf([aux("a", 1)], { views: '<array name="old"/>' });
+  expect(refusalsOf(xml)).toMatchObject([{ message: "`old`: <array> cannot be translated" }]);
 });

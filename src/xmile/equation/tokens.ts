@@ -1,5 +1,5 @@
 import { Refusal } from "../findings.ts";
-import { labelOf } from "../names.ts";
+import { labelOf, quotedName } from "../names.ts";
 import type { Excerpt } from "../read/xml.ts";
 
 export interface Token {
@@ -9,9 +9,8 @@ export interface Token {
   index: number;
 }
 
-const quoted = String.raw`"(?:\\.|[^"\\])*"`;
 const letter = String.raw`(?:[A-Za-z_$]|\\n|[^\0-\x7f\s])`;
-const segment = String.raw`(?:${quoted}|(?:${letter}|\d|'(?=\w))+)`;
+const segment = String.raw`(?:${quotedName}|(?:${letter}|\d|'(?=\w))+)`;
 const pattern = new RegExp(
   [
     String.raw`(?<skip>\s+|\{[^}]*\}|\\(?=\s))`,
@@ -56,7 +55,7 @@ function matchAt(source: Excerpt, index: number): RegExpExecArray | null {
 }
 
 function unquote(name: string): string {
-  return name.replace(new RegExp(quoted, "gs"), labelOf);
+  return name.replace(new RegExp(quotedName, "gs"), labelOf);
 }
 
 function describeStray(character: string): string {

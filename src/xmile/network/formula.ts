@@ -58,7 +58,7 @@ export function shifted(formula: Formula, offset: number): Formula {
 const longestRun = 100;
 
 /** Joins one or more terms. A long list is bracketed in groups, which keeps it within the limit on nesting. */
-export function combine(operator: "+" | "*" | "min" | "max", terms: readonly Operand[]): Formula {
+export function combine(operator: "+" | "*" | "&&" | "||" | "min" | "max", terms: readonly Operand[]): Formula {
   if (terms.length > longestRun) {
     const groups = Array.from({ length: Math.ceil(terms.length / longestRun) }, (_, group) =>
       combine(operator, terms.slice(group * longestRun, (group + 1) * longestRun)),

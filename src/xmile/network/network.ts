@@ -62,7 +62,7 @@ export class Part {
     return this;
   }
 
-  /** The parts that its present value is worked out from. */
+  /** The parts that its equations read. */
   get sources(): Part[] {
     return Object.values(this.equations).flatMap((equation) => partsIn(equation));
   }

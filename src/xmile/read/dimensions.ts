@@ -26,6 +26,16 @@ export class Dimension {
   indexOf(element: string): number | undefined {
     return this.indices.get(keyOf(element)) ?? this.indices.get(keyOf(element.slice(element.indexOf(".") + 1)));
   }
+
+  indexOfNameOrNumber(element: string): number | undefined {
+    const index = this.indexOf(element) ?? Number(element) - 1;
+    return index in this.elements ? index : undefined;
+  }
+
+  lacks(element: string, at: number): Refusal {
+    const fix = (): string | undefined => (this.named ? didYouMean(element, this.elements) : undefined);
+    return new Refusal("subscript", at, `\`${this.name}\` has no element \`${element}\``, fix);
+  }
 }
 
 /** The dimensions of a file. A subrange is a dimension whose elements are named in a larger one too. */

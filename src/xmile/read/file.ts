@@ -89,7 +89,7 @@ function readModel(tag: Tag, rules: ReadingRules, findings: Findings): Model {
 
 /** Files from before version 1.0 put the variables straight into the model. */
 function contentsOf(model: Tag): Tag[] {
-  const loose = ["stock", "flow", "aux", "gf", "module"];
+  const loose = ["stock", "flow", "aux", "gf", "module", "array"];
   return model.children.flatMap((child) => {
     if (child.name === "variables") return child.children;
     return loose.includes(child.name) ? child : [];

@@ -20,8 +20,9 @@ export function readSettings(root: Tag, model: Tag, findings: Findings): Setting
     throw new Refusal("structure", (specs ?? root).at, "the file needs <sim_specs> with a <stop>");
   const start = specs.first("start")?.number() ?? 0;
   const stop = stopTag.number();
-  if (stop <= start) throw new Refusal("structure", stopTag.at, `the run stops at ${stop}, but starts at ${start}`);
+  if (stop < start) throw new Refusal("structure", stopTag.at, `the run stops at ${stop}, but starts at ${start}`);
   const dt = readStep(specs.first("dt")) ?? 1;
+  if (stop === start) findings.warn(stopTag.at, "the run stops as it starts; an OSDL run cannot, so it takes one step");
   if ((stop - start) / dt >= Number.MAX_SAFE_INTEGER) {
     throw new Refusal("too-large", specs.at, `the run takes more than 2^53 steps of ${dt}`, "raise <dt>");
   }

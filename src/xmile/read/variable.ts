@@ -1,7 +1,7 @@
 import { parseEquations } from "../equation/parser.ts";
 import type { Equation } from "../equation/syntax.ts";
 import { Refusal } from "../findings.ts";
-import { labelOf } from "../names.ts";
+import { labelOf, quotedName } from "../names.ts";
 import { allIndices, combinations, type Dimension, type Dimensions } from "./dimensions.ts";
 import { type Graph, readGraph } from "./graph.ts";
 import type { Settings } from "./settings.ts";
@@ -46,6 +46,8 @@ const untranslatable = new Map([
   ["multiplier", "a flow that converts units"],
 ]);
 
+const listItem = new RegExp(`(?:${quotedName}|[^,])+`, "g");
+
 export function readVariable(tag: Tag, kind: Variable["kind"], rules: ReadingRules): Variable {
   refuseSpecialKinds(tag);
   const dimensions = tag
@@ -53,7 +55,7 @@ export function readVariable(tag: Tag, kind: Variable["kind"], rules: ReadingRul
     .map((dim) => rules.dimensions.require(dim.required("name"), dim.at));
   const defaults = rules.behaviors.flatMap((behavior) => [...behavior.all(kind), behavior]);
   const shared = readCells(tag, dimensions.map(allIndices), rules, {
-    graph: kind === "gf" ? readGraph(tag) : undefined,
+    graph: kind === "gf" && (tag.first("ypts") || !tag.first("element")) ? readGraph(tag) : undefined,
     nonNegative: defaults.map(readNonNegative).find((setting) => setting !== undefined),
   });
   const cells = new Map(shared.map((cell) => [cell.indices.join(), cell]));
@@ -95,7 +97,7 @@ function readCells(tag: Tag, covered: number[][], { settings }: ReadingRules, in
 
 /** A subscript names an element, gives its number, or names a range of them. */
 function coveredIndices(element: Tag, dimensions: Dimension[], known: Dimensions): number[][] {
-  const subscripts = element.required("subscript").match(/(?:"(?:\\.|[^"\\])*"|[^,])+/g) ?? [];
+  const subscripts = element.required("subscript").match(listItem) ?? [];
   if (subscripts.length !== dimensions.length) {
     throw new Refusal(
       "subscript",
@@ -107,9 +109,9 @@ function coveredIndices(element: Tag, dimensions: Dimension[], known: Dimensions
     const subscript = labelOf(subscripts[axis]);
     const range = dimension.indexOf(subscript) === undefined ? known.find(subscript) : undefined;
     return (range?.elements ?? [subscript]).map((name) => {
-      const index = dimension.indexOf(name) ?? Number(name) - 1;
-      if (index in dimension.elements) return index;
-      throw new Refusal("subscript", element.at, `\`${dimension.name}\` has no element \`${name}\``);
+      const index = dimension.indexOfNameOrNumber(name);
+      if (index !== undefined) return index;
+      throw dimension.lacks(name, element.at);
     });
   });
 }

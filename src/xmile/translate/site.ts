@@ -1,5 +1,5 @@
 import { Refusal } from "../findings.ts";
-import { binary, call, canFail, type Formula, formulaOf } from "../network/formula.ts";
+import { call, canFail, combine, type Formula, formulaOf } from "../network/formula.ts";
 import type { Network, Part } from "../network/network.ts";
 import type { Graph } from "../read/graph.ts";
 
@@ -47,8 +47,7 @@ export class Site {
   guard(formula: Formula, harmless = 0, risky = canFail(formula)): Formula {
     if (!risky || this.conditions.length === 0) return formula;
     this.particulars++;
-    const reached = this.conditions.reduce((outer, inner) => binary(outer, "&&", inner));
-    return call("if", reached, formula, harmless);
+    return call("if", combine("&&", this.conditions), formula, harmless);
   }
 
   when<Result>(condition: Formula, translate: () => Result): Result {

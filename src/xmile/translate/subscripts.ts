@@ -1,4 +1,3 @@
-import { didYouMean } from "../../document/suggest.ts";
 import { childrenOf, type Reference, type Subscript, type Term } from "../equation/syntax.ts";
 import { evaluate } from "../network/evaluate.ts";
 import type { Formula } from "../network/formula.ts";
@@ -150,7 +149,7 @@ export class Subscripts {
     if (from === to) return index;
     const aligned = to.indexOf(from.elements[index]) ?? (from.size === to.size ? index : undefined);
     if (aligned !== undefined) return aligned;
-    throw this.site.refusal("subscript", `\`${to.name}\` has no element \`${from.elements[index]}\``);
+    throw to.lacks(from.elements[index], this.site.locate());
   }
 
   private pick(subscript: Exclude<Subscript, { kind: "all" }>, dimension: Dimension): number | Formula {
@@ -176,15 +175,12 @@ export class Subscripts {
     if (subscript.kind === "reference" && !subscript.subscripts) {
       const index = dimension.indexOf(subscript.name);
       if (index !== undefined) return index;
-      if (!this.equation.isName(subscript.name)) {
-        const fix = didYouMean(subscript.name, dimension.elements);
-        throw this.site.refusal("subscript", `\`${dimension.name}\` has no element \`${subscript.name}\``, fix);
-      }
+      if (!this.equation.isName(subscript.name)) throw dimension.lacks(subscript.name, this.site.locate());
     }
     if (subscript.kind === "number") {
-      const index = dimension.indexOf(String(subscript.value)) ?? subscript.value - 1;
-      if (index in dimension.elements) return index;
-      throw this.site.refusal("subscript", `\`${dimension.name}\` has no element ${subscript.value}`);
+      const index = dimension.indexOfNameOrNumber(String(subscript.value));
+      if (index !== undefined) return index;
+      throw dimension.lacks(String(subscript.value), this.site.locate());
     }
     const number = this.equation.translate(subscript);
     const known = evaluate(number);

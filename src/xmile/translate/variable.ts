@@ -14,7 +14,7 @@ import { Site } from "./site.ts";
 /** Vensim lists the run's settings as variables. Changing one would change nothing, so none is a parameter. */
 const runSettings = new Set(["initial time", "final time", "time step", "saveper"]);
 
-export interface Context {
+interface Context {
   network: Network;
   definitions: Definitions;
   scope: Scope;
@@ -39,9 +39,9 @@ export function defineCell(part: Part, instance: Instance, cell: Cell, context: 
   if (kind === "stock") {
     const integrates = term.kind === "call" && builtinName(term.callee.name) === "integ";
     const initial = translation(equation).formula(integrates);
-    if (!integrates) part.stock(graph ? site.table(graph, initial) : initial);
     part.nonNegative = nonNegative;
     if (integrates) return;
+    part.stock(graph ? site.table(graph, initial) : initial);
     const flowsOf = (tags: Tag[], side: string): Part[] =>
       tags
         .flatMap((flow) => flowEquations(flow, context))

@@ -37,7 +37,7 @@ export function writeDocument(file: XmileFile, network: Network, scopes: Scope[]
     experiments: [
       {
         name: "baseline",
-        duration: clockAt(settings.stop, settings),
+        duration: clockAt(settings.stop, settings) || settings.dt,
         outputs: variables.map((part) => ({
           path: pathOf(part),
           as: part.id,

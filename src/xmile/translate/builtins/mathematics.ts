@@ -1,5 +1,5 @@
 import { evaluate } from "../../network/evaluate.ts";
-import { binary, call, combine, dt, type Formula, unary } from "../../network/formula.ts";
+import { binary, call, combine, dt, type Formula } from "../../network/formula.ts";
 import type { Site } from "../site.ts";
 import type { Builtin, Builtins } from "./builtin.ts";
 
@@ -14,14 +14,7 @@ export function modulo(dividend: Formula, divisor: Formula, site: Site): Formula
 export function divide(dividend: Formula, divisor: Formula): Formula {
   const quotient = binary(dividend, "/", divisor);
   const poles = polesOf(divisor);
-  return poles.length === 0
-    ? quotient
-    : call(
-        "if",
-        poles.reduce((a, b) => binary(a, "||", b)),
-        0,
-        quotient,
-      );
+  return poles.length === 0 ? quotient : call("if", combine("||", poles), 0, quotient);
 }
 
 /** The conditions on which arithmetic is infinite, each safe to test once those before it are false. */
@@ -105,7 +98,7 @@ export const mathematics: Builtins = {
     arity: [1, 1],
     translate: ([value], site) => {
       const x = site.share(value);
-      return call("if", binary(x, "<", 0), -1, unary("!", unary("!", x)));
+      return call("if", binary(x, "<", 0), -1, binary(x, ">", 0));
     },
   },
   safediv: { arity: [2, 3], translate: ([a, b, otherwise], site) => safeDivide(a, b, otherwise ?? 0, site) },

@@ -25,6 +25,10 @@ function reached(time: Formula, site: Site): Formula {
 }
 
 function pulse([amount, first, interval]: Formula[], site: Site): Formula {
+  if (site.network.settings.vensim) {
+    const reading = "PULSE is read as XMILE's (amount, first time), not as Vensim's (start, width)";
+    site.network.findings.warn(site.locate(), `\`${site.owner.label}\`: ${reading}`);
+  }
   const elapsed = site.share(binary(since(first, site), "+", binary(dt, "*", slack)));
   const knownInterval = interval ? evaluate(interval) : 0;
   let phase = elapsed;
