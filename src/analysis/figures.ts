@@ -68,7 +68,12 @@ export function figureValue(run: RunReport, { output, statistic }: Figure): numb
 
 /** The values of a figure in those runs that have one. */
 export function figureValues(runs: readonly RunReport[], figure: Figure): number[] {
-  return runs.map((run) => figureValue(run, figure)).filter((value) => value !== undefined);
+  const values: number[] = [];
+  for (const run of runs) {
+    const value = figureValue(run, figure);
+    if (value !== undefined) values.push(value);
+  }
+  return values;
 }
 
 export function basisOf(runs: readonly RunReport[], figure: Figure): Basis {

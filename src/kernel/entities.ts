@@ -34,6 +34,8 @@ export class Entities {
   private history = allocate(Float64Array, INITIAL_CAPACITY * HISTORY_FIELDS);
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
+  /** The last name given under each handle, as one entity is in many events. */
+  private names: { number: number; text: string }[] | undefined = undefined;
   private onCreated: Listener | undefined = undefined;
   private onDisposed: Listener | undefined = undefined;
   private recordCount = 0;
@@ -50,7 +52,15 @@ export class Entities {
 
   /** `<type>#<number>`, as events name it. */
   nameOf(entity: Entity): string {
-    return `${this.typeOf(entity)}#${this.numberOf(entity)}`;
+    const number = this.numberOf(entity);
+    this.names ??= [];
+    while (this.names.length <= entity) this.names.push({ number: 0, text: "" });
+    const name = this.names[entity];
+    if (name.number !== number) {
+      name.number = number;
+      name.text = `${this.typeOf(entity)}#${number}`;
+    }
+    return name.text;
   }
 
   typeOf(entity: Entity): string {

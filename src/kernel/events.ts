@@ -41,7 +41,32 @@ interface Subscription {
   readonly sources: ReadonlySet<string> | undefined;
 }
 
-type Staged = [type: string, source: string, payload: Payload | undefined];
+interface Staged {
+  readonly type: string;
+  readonly source: string;
+  readonly payload: Payload | undefined;
+  next: Staged | undefined;
+}
+
+/** Events in waiting. They are linked, since a callback seldom has more than one and an array is costly to start. */
+class StagedEvents {
+  private first: Staged | undefined = undefined;
+  private last: Staged | undefined = undefined;
+
+  add(type: string, source: string, payload: Payload | undefined): void {
+    const event = { type, source, payload, next: undefined };
+    if (this.last) this.last.next = event;
+    else this.first = event;
+    this.last = event;
+  }
+
+  take(): Staged | undefined {
+    const { first } = this;
+    this.first = undefined;
+    this.last = undefined;
+    return first;
+  }
+}
 
 /** Builds the kinds of event that somebody has asked for, and holds a callback's events until it has succeeded. */
 export class EventStream {
@@ -49,8 +74,8 @@ export class EventStream {
   isActive = false;
   private subscriptions: readonly Subscription[] = [];
   private audiences: Map<string, readonly Subscription[]> | undefined = undefined;
-  private stateEvents: Staged[] = [];
-  private ownEvents: Staged[] = [];
+  private readonly stateEvents = new StagedEvents();
+  private readonly ownEvents = new StagedEvents();
   private readonly unprepared: [type: string, prepare: () => void][] = [];
   private seq = 0;
 
@@ -97,21 +122,19 @@ export class EventStream {
 
   /** Holds an event about state, which goes out ahead of the callback's own events. */
   stageState(type: string, source: string, payload: Payload): void {
-    this.stateEvents.push([type, source, payload]);
+    this.stateEvents.add(type, source, payload);
   }
 
   stage(type: string, source: string, payload: Payload | undefined): void {
-    this.ownEvents.push([type, source, payload]);
+    this.ownEvents.add(type, source, payload);
   }
 
   /** Emits the events of the callback that has just returned. */
   flush(): void {
-    const { stateEvents, ownEvents } = this;
-    if (stateEvents.length + ownEvents.length === 0) return;
-    this.stateEvents = [];
-    this.ownEvents = [];
-    for (const event of stateEvents) this.emit(event[0], event[1], event[2]);
-    for (const event of ownEvents) this.emit(event[0], event[1], event[2]);
+    const firstOfState = this.stateEvents.take();
+    const firstOwn = this.ownEvents.take();
+    for (let event = firstOfState; event; event = event.next) this.emit(event.type, event.source, event.payload);
+    for (let event = firstOwn; event; event = event.next) this.emit(event.type, event.source, event.payload);
   }
 
   private setSubscriptions(subscriptions: readonly Subscription[]): void {
@@ -133,7 +156,7 @@ export class EventStream {
   }
 }
 
-function passes({ types, telemetry }: EventFilter, type: string): boolean {
+export function passes({ types, telemetry }: EventFilter, type: string): boolean {
   if (telemetry === false && TELEMETRY_TYPES.has(type)) return false;
   return (
     !types || types.some((wanted) => (wanted.endsWith("*") ? type.startsWith(wanted.slice(0, -1)) : type === wanted))

@@ -1,13 +1,28 @@
 const encoder = new TextEncoder();
-const [QUOTE, BACKSLASH, COLON, COMMA, OPEN, CLOSE, ZERO] = encoder.encode('"\\:,{}0');
+const [QUOTE, BACKSLASH, ZERO] = encoder.encode('"\\0');
+const WORD = Float64Array.BYTES_PER_ELEMENT;
 
 /**
- * A growing buffer of JSON in UTF-8, as `JSON.stringify` would write it. Flat objects of numbers and plain text, which
- * nearly all events are, go in without a string being built.
+ * Text that is written many times. It is copied eight bytes at a time, which for so little is quicker than a call to
+ * `set`. No eight bytes of UTF-8 spell a NaN, the only number whose bits a copy might change.
  */
+export class Fragment {
+  readonly length: number;
+  readonly words: number[] = [];
+
+  constructor(text: string) {
+    const bytes = encoder.encode(text + " ".repeat(WORD));
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    this.length = bytes.length - WORD;
+    for (let start = 0; start < this.length; start += WORD) this.words.push(view.getFloat64(start, true));
+  }
+}
+
+/** A growing buffer of JSON in UTF-8. Counts and plain text, which nearly all values are, go in without a string being built. */
 export class JsonBytes {
   length = 0;
   private bytes = new Uint8Array(0);
+  private view = new DataView(this.bytes.buffer);
 
   /** Empties the buffer. */
   take(): Uint8Array {
@@ -16,9 +31,11 @@ export class JsonBytes {
     return taken;
   }
 
-  raw(fragment: Uint8Array): void {
-    this.reserve(fragment.length).set(fragment, this.length);
-    this.length += fragment.length;
+  fragment({ words, length }: Fragment): void {
+    this.reserve(length + WORD);
+    const { view, length: start } = this;
+    for (let k = 0; k < words.length; k++) view.setFloat64(start + k * WORD, words[k], true);
+    this.length += length;
   }
 
   ascii(text: string): void {
@@ -46,33 +63,21 @@ export class JsonBytes {
     } while (rest > 0);
   }
 
-  object(value: Readonly<Record<string, unknown>>): void {
-    const start = this.length;
-    if (value.constructor === Object && this.flatObject(value)) return;
-    this.length = start;
-    this.raw(encoder.encode(JSON.stringify(value)));
-  }
-
-  /** Returns false, having written a part, if the object is empty or not that simple. */
-  private flatObject(value: Readonly<Record<string, unknown>>): boolean {
-    let separator = OPEN;
-    for (const key in value) {
-      const member = value[key];
-      if (!this.plainText(separator, key)) return false;
-      if (typeof member === "string") {
-        if (!this.plainText(COLON, member)) return false;
-      } else if (Number.isFinite(member)) this.ascii(`:${member}`);
-      else return false;
-      separator = COMMA;
+  /** Writes what `JSON.stringify` gives. */
+  value(value: unknown): void {
+    if (typeof value === "string" && this.plainText(value)) return;
+    const text = JSON.stringify(value);
+    if (typeof value === "number") this.ascii(text);
+    else {
+      const room = this.reserve(3 * text.length).subarray(this.length);
+      this.length += encoder.encodeInto(text, room).written;
     }
-    this.reserve(1)[this.length++] = CLOSE;
-    return separator === COMMA;
   }
 
-  private plainText(before: number, text: string): boolean {
-    const bytes = this.reserve(text.length + 3);
+  /** Returns false, having added nothing, unless the text is ASCII that needs no escape. */
+  private plainText(text: string): boolean {
+    const bytes = this.reserve(text.length + 2);
     let place = this.length;
-    bytes[place++] = before;
     bytes[place++] = QUOTE;
     for (let k = 0; k < text.length; k++) {
       const code = text.charCodeAt(k);
@@ -93,5 +98,6 @@ export class JsonBytes {
     const larger = new Uint8Array(2 * (this.length + count));
     larger.set(this.bytes);
     this.bytes = larger;
+    this.view = new DataView(larger.buffer);
   }
 }

@@ -39,15 +39,17 @@ test("a worker is held while the log is behind with its writing", async () => {
 
 test("any event's line is what JSON.stringify gives", () => {
   const text = fc.oneof(fc.string(), fc.string({ unit: "binary" }), fc.constantFrom("constructor", "toJSON", "\ud800"));
-  const member = fc.oneof(text, fc.double(), fc.jsonValue(), fc.constant(undefined));
+  // Names recur, so that lines are written from the templates that earlier ones left.
+  const name = fc.oneof({ arbitrary: fc.constantFrom("a", "é\u007f😀"), weight: 4 }, text);
+  const member = fc.oneof(name, fc.double(), fc.jsonValue(), fc.constant(undefined));
   const event = fc.record({
     v: fc.constant("0.1"),
     seq: fc.oneof(fc.maxSafeNat(), fc.nat(1001)),
     time: fc.double({ min: 0, noNaN: true }),
-    type: text,
-    source: text,
+    type: name,
+    source: name,
     run: fc.constant({ experiment: 'é"', replication: 1, scenario: 0 }),
-    payload: fc.option(fc.dictionary(text, member, { maxKeys: 3 }), { nil: undefined }),
+    payload: fc.option(fc.dictionary(name, member, { maxKeys: 3 }), { nil: undefined }),
   });
   const matches = (events) => {
     const lines = new EventLines();
