@@ -13,7 +13,7 @@ import type { ResultFolder } from "../runner/node/folder.ts";
 import { threadExecutor } from "../runner/node/threads.ts";
 import { describeRun, type EventLog, type ExperimentRequest } from "../runner/request.ts";
 import { Runner } from "../runner/runner.ts";
-import { asUsage, EXIT, onInterrupt } from "./exit.ts";
+import { asUsage, EXIT, onInterrupt, UsageError } from "./exit.ts";
 import { openOutput, readText } from "./files.ts";
 import { Output, standardOutput } from "./output.ts";
 import { printReport } from "./print-report.ts";
@@ -33,7 +33,7 @@ const STATUS = { completed: EXIT.done, failed: EXIT.failed, cancelled: EXIT.canc
 
 export async function run(file: string, options: RunOptions): Promise<void> {
   checkCombination(options);
-  const { library: modules = [], limit: limits, out, resume, replay } = options;
+  const { library: modules = [], limit: limits, out, resume, replay, events, eventType } = options;
   const libraries = await loadLibraries(modules);
   const model = loadModel(readText(file, limits ?? {}), { file, libraries, limits });
   const request = requestOf(model, options);
@@ -41,6 +41,7 @@ export async function run(file: string, options: RunOptions): Promise<void> {
   const filter = eventFilterOf(model, options);
   const runner = new Runner(await executorOf(options));
   for (const warning of model.warningsFor(request.experiment)) console.error(formatProblem(warning));
+  if (eventType) (await import("./event-types.ts")).warnOfUnknownTypes(model, eventType);
   if (replay) {
     const seed = request.experiment.seedOf(replay.scenario, replay.replication);
     console.error(`Replaying ${describeRun(replay)}, whose own seed is ${seed}.`);
@@ -53,7 +54,8 @@ export async function run(file: string, options: RunOptions): Promise<void> {
       : await (await resultFiles()).openFolder(out, request, { resume, libraries: modules, objective, flags });
   try {
     if (store?.runs.length) console.error(`Resuming: ${out} has ${formatNumber(store.runs.length)} of the runs.`);
-    const eventLog = options.events === undefined ? undefined : { filter, ...eventWriter(options.events, file) };
+    if (events && store?.owns(events)) throw new UsageError(`--events cannot write ${events}, since --out does`);
+    const eventLog = events === undefined ? undefined : { filter, ...eventWriter(events, file) };
     const outcome = await follow(runner, { ...request, store, eventLog });
     process.exitCode = STATUS[outcome.type];
     // The files are written even if nobody reads the output, and the output even if the disk is full.

@@ -205,8 +205,12 @@ export function checkOptions(spec: ExperimentSpec, { precision = [], maxReplicat
     if (!(target.relative > 0 && target.relative < 1))
       throw new RangeError(`a precision is a share of the mean between 0 and 1, such as 0.05, not ${target.relative}`);
   }
-  if (maxReplications !== undefined && !isWithin(maxReplications, spec.replications ?? 1, Number.MAX_SAFE_INTEGER))
-    throw new RangeError(`the cap on replications must be a whole number from ${spec.replications ?? 1} up`);
+  const { replications = 1 } = spec;
+  if (maxReplications !== undefined && !isWithin(maxReplications, replications, Number.MAX_SAFE_INTEGER)) {
+    throw new RangeError(
+      `the cap on replications must be a whole number from ${replications} up, as the experiment starts with that many`,
+    );
+  }
   if (!only) return;
   const lastScenario = scenarioCountOf(spec) - 1;
   if (!isWithin(only.scenario, 0, lastScenario))

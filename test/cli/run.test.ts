@@ -127,6 +127,19 @@ describe("--events", () => {
     expect(stdout).toContain("line.length");
   });
 
+  test("warns of a type that nothing is known to emit", async () => {
+    const types = ["entity.create", "entity.*", "sim.started"].flatMap((type) => ["--event-type", type]);
+    const { status, stderr } = await project().run("--events", "some.ndjson", ...types);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/^[^\n]*`entity.create`.*`entity.created`\?\n$/)]);
+  });
+
+  test("will not write into a file of --out", async () => {
+    const { run } = project();
+    const { status, stderr } = await run("--out", "out", "--events", "./out/runs.ndjson");
+    expect([status, stderr]).toEqual([2, "osdl: --events cannot write ./out/runs.ndjson, since --out does\n"]);
+    expect((await run("--out", "out", "--events", "out/events.ndjson")).status).toBe(0);
+  });
+
   test.runIf(existsSync("/dev/full"))("ends at a full disk", async () => {
     const { status, stderr } = await project(endless()).run("--events", "/dev/full");
     expect([status, stderr]).toEqual([1, "osdl: cannot write /dev/full: no space left on device\n"]);

@@ -55,8 +55,12 @@ test("resuming refuses whatever would change the results, and leaves them alone"
   const resume = (experiment, rest = { precision }) =>
     ResultFolder.open(folder, { experiment, ...rest }, { resume: true });
   await expect(resume(experimentOf(slower))).rejects.toThrow(/changed: the model\./);
-  await expect(resume(experimentOf(bank(), { seed: 6, duration: 50 }))).rejects.toThrow(/the duration; the seed/);
-  await expect(resume(experimentOf(bank(), { parameters: { rate: 1 } }))).rejects.toThrow(/a parameter/);
+  await expect(resume(experimentOf(bank(), { seed: 6, duration: 50 }))).rejects.toThrow(
+    /the duration, which was \d+; the seed, which was \d+\./,
+  );
+  await expect(resume(experimentOf(bank(), { parameters: { rate: 1 } }))).rejects.toThrow(
+    /the parameter `rate`, which was not set/,
+  );
   await expect(resume(experimentOf(bank(), { commonRandomNumbers: true }))).rejects.toThrow(/common random/);
   await expect(resume(experimentOf(bank(), { replications: 5 }))).rejects.toThrow(/may only grow/);
   await expect(resume(experimentOf(bank()), {})).rejects.toThrow(/may only tighten/);

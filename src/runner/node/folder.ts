@@ -1,5 +1,5 @@
 import { appendFileSync, closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { ExperimentReport } from "../../analysis/report.ts";
 import { scenarioCountOf } from "../../prepare/experiment.ts";
 import type { ExperimentRequest, FinishedRun, RunStore } from "../request.ts";
@@ -57,6 +57,11 @@ export class ResultFolder implements RunStore {
       const manifest = readManifest(join(path, MANIFEST));
       return new ResultFolder(path, manifest, await storedRuns(path, manifest), undefined, unlock);
     });
+  }
+
+  /** Whether `file` is one of those that this folder writes. */
+  owns(file: string): boolean {
+    return [MANIFEST, RUNS, ...DERIVED].some((name) => resolve(this.path, name) === resolve(file));
   }
 
   append(runs: readonly FinishedRun[]): void {

@@ -87,6 +87,7 @@ export function readManifest(path: string): Manifest {
 
 /** Names each thing that would make the runs of one manifest differ from those of the other. */
 export function changesBetween(before: Manifest, after: Manifest): string[] {
+  const parameterNames = Object.keys({ ...before.experiment.parameters, ...after.experiment.parameters });
   const [old, now] = [before, after].map((manifest) => {
     const {
       name,
@@ -98,25 +99,29 @@ export function changesBetween(before: Manifest, after: Manifest): string[] {
       sweep = [],
       outputs,
     } = manifest.experiment;
+    const settings = new Map(Object.entries(parameters));
     return Object.entries({
       "the version of osdl": manifest.engine,
       // As text, since the order of an object's members can decide the order of draws.
-      "the model": JSON.stringify(manifest.document.model),
-      "a library": JSON.stringify([manifest.libraries, manifest.libraryDigests]),
+      "the model": [JSON.stringify(manifest.document.model)],
+      "a library": [JSON.stringify(manifest.libraries), manifest.libraryDigests],
       "the experiment": name,
       "the duration": duration,
       "the warm-up": warmup,
       "the seed": seed,
-      "the use of common random numbers": manifest.commonRandomNumbers,
+      "the use of common random numbers": manifest.commonRandomNumbers ? "on" : "off",
       "the stopping condition": stopWhen,
-      "a parameter": parameters,
+      ...Object.fromEntries(parameterNames.map((key) => [`the parameter \`${key}\``, settings.get(key)])),
       "the sweep": sweep,
       "an output": outputs,
     });
   });
-  const changes = old.filter(([, value], k) => !isDeepStrictEqual(value, now[k][1])).map(([what]) => what);
-  if ((after.experiment.replications ?? 1) < (before.experiment.replications ?? 1)) {
-    changes.push("the number of replications, which may only grow");
+  const changes = old
+    .filter(([, value], k) => !isDeepStrictEqual(value, now[k][1]))
+    .map(([what, value]) => (typeof value === "object" ? what : `${what}, which was ${value ?? "not set"}`));
+  const { replications = 1 } = before.experiment;
+  if ((after.experiment.replications ?? 1) < replications) {
+    changes.push(`the number of replications, which was ${replications} and may only grow`);
   }
   if (asksForLess(before.options, after.options)) changes.push("the precision, which may only tighten");
   return changes;
