@@ -73,10 +73,10 @@ export class Dispatcher {
     if (work >= toCheckpoint) {
       this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + this.workSinceCheckpoint : 0;
       this.instant = kernel.now;
-      if (2 * this.workOfLeaps < this.workSinceCheckpoint) ageObjects(this.stepsBeforeSlice);
       this.workSinceCheckpoint = 0;
-      this.workOfLeaps = 0;
     }
+    if (2 * this.workOfLeaps < work) ageObjects(this.stepsBeforeSlice, this.steps);
+    this.workOfLeaps = 0;
     this.stepsBeforeSlice += this.stepsInSlice;
     this.stepsInSlice = 0;
     kernel.extraWork = 0;
