@@ -8,6 +8,8 @@ export interface Budgets {
   readonly pendingMessages: number;
   /** Entities that are blocked, or otherwise between components, at one time. */
   readonly blockedEntities: number;
+  /** Timers, or claims on resources, that one component has at one time. Each takes more memory than an entity. */
+  readonly pendingWaits: number;
   /** Points in all the time series of one run. */
   readonly recordedPoints: number;
   /** Events kept in a run's trace. */
@@ -21,6 +23,7 @@ export const defaultBudgets: Budgets = {
   liveEntities: 20_000_000,
   pendingMessages: 4_000_000,
   blockedEntities: 5_000_000,
+  pendingWaits: 5_000_000,
   recordedPoints: 20_000_000,
   tracedEvents: 5_000_000,
   steps: Number.POSITIVE_INFINITY,
@@ -39,4 +42,11 @@ export class BudgetExceeded extends Error {
 /** The words that name a budget in a message. */
 export function budgetNamed(budgets: Budgets, name: keyof Budgets): string {
   return `the budget ${name} is ${budgets[name]}; raise it with \`--budget ${name}=N\` or the \`budgets\` option`;
+}
+
+/** Aborts the run if a component that has `count` timers or claims may have no more. */
+export function checkWaits(count: number, budgets: Budgets, component: number): void {
+  if (count < budgets.pendingWaits) return;
+  const cause = `${count} waits have piled up here, so they begin faster than they end`;
+  throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "pendingWaits")})`, component);
 }

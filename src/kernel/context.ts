@@ -45,7 +45,7 @@ export class ComponentContext {
     this.values = kernel.state.values;
     this.events = kernel.events;
     this.entities = kernel.entities;
-    this.timers = new Timers(kernel.calendar, this.values, party);
+    this.timers = new Timers(kernel.calendar, this.values, party, kernel.settings.budgets);
   }
 
   get now(): number {

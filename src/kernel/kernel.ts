@@ -85,7 +85,7 @@ export class Kernel {
     this.parties = mapped(plan.components, ({ index, id }) => new Party(index, id, activity));
     const self = new Party(KERNEL, "kernel", activity);
     self.adopt({ timerFired: (token) => this.runErrand(token) });
-    this.timers = new Timers(this.calendar, values, self);
+    this.timers = new Timers(this.calendar, values, self, settings.budgets);
     this.contexts = mapped(
       plan.components,
       (component) => new ComponentContext(this, component, this.parties[component.index]),

@@ -1,5 +1,5 @@
 import { TIME_SLOT } from "../expression/tree.ts";
-import { BudgetExceeded } from "./budgets.ts";
+import { BudgetExceeded, type Budgets, checkWaits } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Party } from "./party.ts";
 import { Prompts } from "./prompts.ts";
@@ -30,6 +30,7 @@ export class Timers {
     private readonly calendar: Calendar,
     private readonly values: Float64Array,
     private readonly party: Party,
+    private readonly budgets: Budgets,
   ) {}
 
   /** Whether any timer is pending. It looks at every record. */
@@ -123,6 +124,7 @@ export class Timers {
 
   private addRecord(): TimerRecord {
     const { records } = this;
+    checkWaits(records.length, this.budgets, this.party.index);
     if (records.length === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
     const timer = new TimerRecord(this, records.length);
     this.only = records.push(timer) === 1 ? timer : undefined;

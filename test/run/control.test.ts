@@ -169,6 +169,15 @@ describe("budgets", () => {
     );
   });
 
+  it.each([
+    ["des.delay", { duration: 1000 }],
+    ["ops.station", { serviceTime: 1000, priority: 1 }],
+  ])("name the %s in which waits pile up", (type, params) => {
+    const components = { a: ["des.source", { interarrival: 0.001 }], slow: [type, params], b: ["des.sink"] };
+    const report = runOf(documentOf(components, ["a > slow > b"]), { budgets: { pendingWaits: 500 } }).run();
+    expect(report).toMatchObject(aborted("slow", "pendingWaits"));
+  });
+
   it("bound a series, a trace and a whole run", () => {
     const document = ticking({ duration: 1e4, outputs: [series("b.count")] });
     expect(runOf(document, { budgets: { recordedPoints: 100 } }).run()).toMatchObject(aborted("b", "recordedPoints"));

@@ -1,3 +1,4 @@
+import { checkWaits } from "../../../kernel/budgets.ts";
 import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import type { Value } from "../../../kernel/value.ts";
@@ -70,6 +71,7 @@ export class Claims {
   }
 
   private add(): Claim {
+    checkWaits(this.all.length, this.context.kernel.settings.budgets, this.context.index);
     const claim = new Claim(this.line, this.all.length, this.line.needs.latest);
     this.all.push(claim);
     return claim;
