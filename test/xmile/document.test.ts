@@ -122,6 +122,7 @@ test.each([
   [[aux("a", 1, over("Big", "Big"))], "limit of 100000 components"],
   [[aux("a", 1, "<gf><xpts>1,0</xpts><ypts>0,1</ypts></gf>")], "0 follows 1"],
   [['<module name="m" resource="m.stmx"/>'], "other files are never read"],
+  [['<xi:include href="more.xml"/>'], 'needs the file "more.xml"'],
   [[aux("a", "again(1)")], "the macro `again` uses itself"],
 ])("refuses %j", (variables, message) => {
   const more = '<macro name="again"><parm>x</parm><eqn>again(x)</eqn></macro>';

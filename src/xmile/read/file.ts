@@ -104,11 +104,12 @@ function refuseOutsideFiles(root: Tag, findings: Findings): void {
   const models = root.all("model");
   const links = [
     ...[root, ...root.all("header")].flatMap((holder) => holder.within("includes", "include")),
+    ...[root, ...models, ...models.flatMap((model) => model.all("variables"))].flatMap((tag) => tag.all("xi:include")),
     ...root.within("data", "import").filter((link) => link.attribute("enabled") !== "false"),
     ...[...models, ...models.flatMap(modulesOf)].filter((tag) => tag.attribute("resource")),
   ];
   for (const link of links) {
-    const message = `<${link.name}> needs the file "${link.attribute("resource") ?? ""}", and other files are never read`;
+    const message = `<${link.name}> needs the file "${link.attribute("resource") ?? link.attribute("href") ?? ""}", and other files are never read`;
     findings.refuse(new Refusal("unsupported", link.at, message, "put its contents in this file"));
   }
 }
