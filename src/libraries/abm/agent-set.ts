@@ -26,14 +26,20 @@ export class AgentSet {
 
   /** The first member from `agent` on, or `NOBODY`. `agent` may be one past the last. */
   firstFrom(agent: number): number {
+    const word = this.words[agent >> 5] & (-1 << agent);
+    return word === 0 ? this.firstAfterWord(agent >> 5) : lowestIn(word, agent >> 5);
+  }
+
+  private firstAfterWord(empty: number): number {
     const { words, occupied } = this;
-    let index = agent >> 5;
-    let word = words[index] & (-1 << agent);
-    while (word === 0) {
+    for (let index = empty; ; ) {
       index = occupied ? occupied.firstFrom(index + 1) : index + 1;
       if (index === NOBODY || index === words.length) return NOBODY;
-      word = words[index];
+      if (words[index] !== 0) return lowestIn(words[index], index);
     }
-    return (index << 5) + 31 - Math.clz32(word & -word);
   }
+}
+
+function lowestIn(word: number, index: number): number {
+  return (index << 5) + 31 - Math.clz32(word & -word);
 }

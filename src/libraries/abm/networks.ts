@@ -75,7 +75,7 @@ function ringLattice(size: number, reach: number): Edges {
   const edges = { starts: new Int32Array(size + 1), ends: new Int32Array(size * reach) };
   const { starts, ends } = edges;
   for (let agent = 0, edge = 0; agent < size; agent++) {
-    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other < size ? other : other - size;
+    for (let other = agent + 1; other <= agent + reach; other++) ends[edge++] = other % size;
     starts[agent + 1] = edge;
   }
   return edges;
@@ -163,13 +163,18 @@ function networkOf(edges: Edges): Network {
   const cursors = rowOffsets(edges, size);
   const neighbours = new Int32Array(2 * edges.starts[size]);
   fillRows(edges, size, cursors, neighbours);
-  for (let agent = 0; agent < size; agent++) sortRow(neighbours, cursors[agent], cursors[agent + 1]);
+  sortRows(size, cursors, neighbours);
   return { starts: cursors.subarray(0, size + 1), neighbours };
 }
 
+function countsOfEnds(ends: Int32Array, count: number, size: number): Int32Array {
+  const counts = new Int32Array(size + 2);
+  for (let edge = 0; edge < count; edge++) counts[ends[edge] + 2]++;
+  return counts;
+}
+
 function rowOffsets({ starts, ends }: Edges, size: number): Int32Array {
-  const offsets = new Int32Array(size + 2);
-  for (let edge = 0, count = starts[size]; edge < count; edge++) offsets[ends[edge] + 2]++;
+  const offsets = countsOfEnds(ends, starts[size], size);
   for (let agent = 0; agent < size; agent++)
     offsets[agent + 2] += offsets[agent + 1] + starts[agent + 1] - starts[agent];
   return offsets;
@@ -182,6 +187,10 @@ function fillRows({ starts, ends }: Edges, size: number, cursors: Int32Array, ne
       neighbours[cursors[ends[edge] + 1]++] = agent;
     }
   }
+}
+
+function sortRows(size: number, starts: Int32Array, neighbours: Int32Array): void {
+  for (let agent = 0; agent < size; agent++) sortRow(neighbours, starts[agent], starts[agent + 1]);
 }
 
 /** Rows are short and nearly in order, as a rule. */
