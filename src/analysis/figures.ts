@@ -78,9 +78,10 @@ export function figureValues(runs: readonly RunReport[], figure: Figure): number
 
 export function basisOf(runs: readonly RunReport[], figure: Figure): Basis {
   if (figure.statistic === "final") return "final";
-  return runs.some((run) => Object.hasOwn(run.tallies, figure.output)) ? "entity" : "time";
+  return runs.some((run) => own(run.tallies, figure.output)) ? "entity" : "time";
 }
 
 function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(record, key) ? record[key] : undefined;
+  const value = record[key];
+  return value !== undefined && Object.hasOwn(record, key) ? value : undefined;
 }

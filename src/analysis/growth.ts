@@ -32,7 +32,7 @@ export function growthWarnings(spec: ExperimentSpec, runs: readonly RunReport[])
   return (spec.outputs ?? []).flatMap((output): ScenarioWarning[] => {
     const isLength = QUEUE_LENGTH.test(output.path);
     if (!isLength && !QUEUE_WAIT.test(output.path)) return [];
-    const courses = runs.flatMap((run) => courseOf(run, output, spec.warmup ?? 0) ?? []);
+    const courses = runs.map((run) => courseOf(run, output, spec.warmup ?? 0)).filter((course) => course !== undefined);
     if (courses.length === 0) return [];
     const overall = averageCourse(courses);
     if (isLength && overall.last < SHORTEST_LENGTH) return [];
