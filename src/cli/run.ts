@@ -59,7 +59,7 @@ export async function run(file: string, options: RunOptions): Promise<void> {
     const outcome = await follow(runner, { ...request, store, eventLog });
     process.exitCode = STATUS[outcome.type];
     // The files are written even if nobody reads the output, and the output even if the disk is full.
-    await print(outcome, objective, file, options).finally(() => store && save(outcome, store, model));
+    await print(outcome, objective, file, options).finally(() => store && save(outcome, store, model, options));
   } finally {
     await store?.close();
   }
@@ -113,11 +113,17 @@ async function print(
   }
 }
 
-async function save(outcome: Outcome, store: ResultFolder, { libraries }: Model): Promise<void> {
+async function save(
+  outcome: Outcome,
+  store: ResultFolder,
+  { libraries }: Model,
+  { events }: RunOptions,
+): Promise<void> {
   if (outcome.summary.finished === 0) return;
   // After a breakdown too, the files must not pass for the whole experiment.
   const isPartial = outcome.type === "cancelled" || breakdownOf(outcome) !== undefined;
   const { writeFiles } = await resultFiles();
   await writeFiles(store, isPartial ? { ...outcome.report, status: "cancelled" } : outcome.report, libraries);
-  if (isPartial) console.error("To go on, give the same command with --resume.");
+  const proviso = events === undefined ? "" : ", and without --events and its filters";
+  if (isPartial) console.error(`To go on, give the same command with --resume${proviso}.`);
 }

@@ -133,6 +133,12 @@ describe("--events", () => {
     expect([status, stderr]).toEqual([0, expect.stringMatching(/^[^\n]*`entity.create`.*`entity.created`\?\n$/)]);
   });
 
+  test.runIf(existsSync("/dev/full"))("gives advice on resuming that can be followed", async () => {
+    const { run } = project(bank({ duration: 1e-9, replications: 5000 }));
+    const { stderr } = await run("--out", "out", "--events", "/dev/full");
+    expect(stderr).toContain("with --resume, and without --events");
+  });
+
   test("will not write into a file of --out", async () => {
     const { run } = project();
     const { status, stderr } = await run("--out", "out", "--events", "./out/runs.ndjson");
