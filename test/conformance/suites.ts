@@ -12,7 +12,7 @@ const pair = documentOf(
   { duration: 2, outputs: [final("end.count"), final("a.held")] },
 );
 
-const pairResults = { "end.count": { final: { value: 2 } }, "a.held": { final: { value: 0 } } };
+export const pairResults = { "end.count": { final: { value: 2 } }, "a.held": { final: { value: 0 } } };
 
 const event = (time, type, source, payload) => ({
   v: "0.1",
