@@ -1,4 +1,5 @@
 import { TIME_SLOT } from "../expression/tree.ts";
+import type { Activity } from "./activity.ts";
 import { Errand, Present } from "./present.ts";
 import { IN_FUTURE, IN_PRESENT, type TimerRecord } from "./timer-record.ts";
 import { TimerWheel } from "./timer-wheel.ts";
@@ -8,13 +9,17 @@ import { TimerWheel } from "./timer-wheel.ts";
  * line, and timers for later times in a wheel. Timers that the clock reaches are older than the line, and go first.
  */
 export class Calendar {
-  readonly present = new Present();
+  readonly present: Present;
   readonly future: TimerWheel;
   /** Stands at the head of the line while timers that the clock reached together have yet to fire. */
   private tie = new Errand(this);
   private isTieInLine = false;
 
-  constructor(private readonly values: Float64Array) {
+  constructor(
+    private readonly values: Float64Array,
+    activity: Activity,
+  ) {
+    this.present = new Present(activity);
     this.future = new TimerWheel(values);
   }
 

@@ -87,7 +87,6 @@ export class Dispatcher {
     this.lastStep = maxSteps;
     while (this.stepsInSlice < this.lastStep) {
       const { present } = this;
-      if (present.cancelled > 0) present.dropCancelled();
       const entry = present.first;
       if (entry !== undefined) {
         this.stepsInSlice++;
@@ -105,12 +104,21 @@ export class Dispatcher {
         }
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
-      if (this.activity.needsAttention) {
-        if (this.kernel.events.isActive) this.kernel.events.flush();
-        if (!this.aftermath.attend()) return;
-        this.lastStep = maxSteps - this.kernel.extraWork;
-      }
+      if (this.activity.needsAttention && !this.attend(maxSteps)) return;
     }
+  }
+
+  /** Returns whether the run goes on. */
+  private attend(maxSteps: number): boolean {
+    const { kernel, present } = this;
+    if (kernel.events.isActive) kernel.events.flush();
+    const goesOn = this.aftermath.attend();
+    this.lastStep = maxSteps - kernel.extraWork;
+    if (present.cancelled > 0) {
+      present.dropCancelled();
+      if (present.cancelled > 0) this.activity.needsAttention = true;
+    }
+    return goesOn;
   }
 
   private passBoundary(): void {

@@ -77,7 +77,7 @@ export class Kernel {
     this.events = events;
     this.state = new StateTable(plan, values, events, (slot) => this.computed.read(slot));
     this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
-    this.calendar = new Calendar(values);
+    this.calendar = new Calendar(values, activity);
     this.entities = new Entities(values, plan.attributes.size, settings.budgets);
     this.escrow = new Escrow(this.entities, this.calendar.present, events, activity, settings.budgets);
     this.watches = new Watches(this.state, activity, events);

@@ -1,3 +1,4 @@
+import type { Activity } from "./activity.ts";
 import type { Route } from "./route.ts";
 
 /** Something due at the present time. It is in line once at most, so that scheduling allocates nothing. */
@@ -37,6 +38,8 @@ export class Present {
   /** Kept only while there are several. */
   private last: Entry | undefined = undefined;
 
+  constructor(private readonly activity: Activity) {}
+
   get isEmpty(): boolean {
     this.dropCancelled();
     return this.first === undefined;
@@ -46,6 +49,7 @@ export class Present {
   cancel(entry: Entry): void {
     entry.isCancelled = true;
     this.cancelled++;
+    this.activity.needsAttention = true;
   }
 
   dropCancelled(): void {

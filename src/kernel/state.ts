@@ -16,14 +16,11 @@ export interface StateObserver {
   wouldAct?(values: Float64Array): boolean;
 }
 
-/** One state variable or parameter of a run. Publishing costs a store and a test unless somebody reads or observes it. */
+/** One state variable or parameter of a run. Publishing costs a store unless somebody reads or observes it. */
 export class StateCell {
-  // What `publish` touches comes first, to share a cache line.
-  private own = Number.NaN;
-  /** What follows a publication. V8 cannot see through this field, and so does not inline it wherever there is one. */
-  private propagate: ((this: StateCell) => void) | undefined = undefined;
+  protected own = Number.NaN;
   /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
-  private readonly isInTable: boolean;
+  protected readonly isInTable: boolean;
   /** Whether `own` is the value: it is not in the table, and no `gauges` have put off publishing it. */
   private isOwn: boolean;
   private gauges: Gauges | undefined = undefined;
@@ -38,7 +35,7 @@ export class StateCell {
   private text = "";
   private laterObservers: StateObserver[] | undefined = undefined;
   private publicationObservers: StateObserver[] | undefined = undefined;
-  private readonly table: StateTable;
+  protected readonly table: StateTable;
   readonly slot: number;
   readonly plan: SlotPlan;
 
@@ -49,7 +46,7 @@ export class StateCell {
     this.table = table;
     this.slot = slot;
     this.plan = plan;
-    if (this.isInTable) this.propagate = this.share;
+    if (this.isInTable) follow(this);
   }
 
   /** The id of the component that owns it. */
@@ -87,7 +84,6 @@ export class StateCell {
   /** Publishes a number or an integer. */
   publish(value: number): void {
     this.own = value;
-    if (this.propagate !== undefined) this.propagate.call(this);
   }
 
   /** Publishes a value of any type, which must be the declared one. */
@@ -143,7 +139,7 @@ export class StateCell {
     this.table.observedVersion++;
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
-    if (!this.isInTable) this.propagate = this.isObserved ? this.announce : undefined;
+    if (this.isObserved) follow(this);
   }
 
   /** @internal */
@@ -158,11 +154,6 @@ export class StateCell {
     return this.own;
   }
 
-  private share(): void {
-    this.table.values[this.slot] = this.own;
-    if (this.isObserved === true) this.announce();
-  }
-
   private tell(observers: StateObserver[]): void {
     for (let index = 0; index < observers.length; index++) observers[index].observe(this);
   }
@@ -174,6 +165,23 @@ export class StateCell {
   private refuseValue(): never {
     throw new Error(`${this.plan.name} is ${this.value}, which is not a finite number`);
   }
+}
+
+/** What a cell becomes once an expression reads it or something observes it. */
+class FollowedCell extends StateCell {
+  override publish(value: number): void {
+    this.own = value;
+    if (this.isInTable === true) this.table.values[this.slot] = value;
+    if (this.isObserved === true) this.announce();
+  }
+}
+
+/**
+ * The cell changes its class, since components already hold it. With a flag instead, V8 would compile the work of a
+ * followed cell into every place that publishes; this way each place pays only for the cells that it sees.
+ */
+function follow(cell: StateCell): void {
+  Object.setPrototypeOf(cell, FollowedCell.prototype);
 }
 
 /** The clock, parameters and published state of a run, in the one array that compiled expressions read. */
