@@ -109,7 +109,8 @@ export class Player {
     const { store } = this;
     let last = performance.now();
     while (this.goal || store.getState().isPlaying) {
-      const isFresh = this.mustRestart;
+      // Taken together, so that a goal set while the run is being made is left for the run that it was meant for.
+      const { goal, mustRestart: isFresh } = this;
       if (isFresh) {
         const { parameters, replication } = store.getState();
         this.mustRestart = false;
@@ -122,10 +123,9 @@ export class Player {
       const { frame: before, speed = 1, filter } = store.getState();
       const now = performance.now();
       const seconds = Math.min((now - last) / 1000, LONGEST_FRAME_SECONDS);
-      const { goal, charted } = this;
       const order = goal ?? { through: (isFresh ? 0 : (before?.time ?? 0)) + speed * seconds, isRush: false };
       last = now;
-      const frame = await (this.playback as Remote<Playback>).advance({ ...order, filter, charted });
+      const frame = await (this.playback as Remote<Playback>).advance({ ...order, filter, charted: this.charted });
       if (this.goal === goal && (frame.hasCaughtUp || !order.isRush)) this.goal = undefined;
       store.setState(({ log, isPlaying }) => ({
         frame,

@@ -57,10 +57,15 @@ test("a replication plays, pauses and steps, with moving entities and a log that
   await expect.poll(time).toBe(0);
 });
 
-test("a slider reruns the model, to the value that Node finds", async () => {
-  const { page, press, field, folder } = await openStudio({ "m.osdl.json": example("bus-fleet.osdl.json") });
+test("a slider moved while the engine loads reruns the model, to the value that Node finds", async () => {
+  const { page, press, field, item, folder } = await openStudio({ "m.osdl.json": example("bus-fleet.osdl.json") });
+  await item("overdue").waitFor();
+  const loads = [];
+  await page.route("**/engine.worker*", (route) => loads.push(route));
   await press("Watch");
+  await expect.poll(() => loads.length).toBe(1);
   await field("mechanics").fill("7");
+  await loads[0].continue();
   const document = JSON.parse(example("bus-fleet.osdl.json"));
   document.experiments[0].outputs = [{ path: "overdue.value", records: [{ type: "final" }] }];
   folder.write("final.json", document);
