@@ -96,7 +96,7 @@ function welchChart(
   }
   if (settled.length < warmups.length) {
     const where = means.length > 1 ? ` in ${countOf(warmups.length - settled.length, "scenario")}` : "";
-    notes.push(`It has not settled by the middle of the run${where}: run for longer, if it has a steady state at all.`);
+    notes.push(`No steady state shows by the middle of the run${where}: if it has one, a longer run will find it.`);
   }
   const marker = longest > present ? { x: longest, label: "advised" } : undefined;
   return { ...lineChart({ ...chart, lines, marker }), note: notes.join(" ") };
