@@ -39,14 +39,12 @@ export class StateCell {
   readonly slot: number;
   readonly plan: SlotPlan;
 
-  constructor(table: StateTable, slot: number) {
-    const plan = table.plan.slots[slot];
-    this.isInTable = plan.owner === KERNEL || plan.continuous || plan.computed || table.plan.readSlots.has(slot);
-    this.isOwn = !this.isInTable;
+  constructor(table: StateTable, slot: number, isInTable: boolean) {
+    this.isInTable = isInTable;
+    this.isOwn = !isInTable;
     this.table = table;
     this.slot = slot;
-    this.plan = plan;
-    if (this.isInTable) follow(this);
+    this.plan = table.plan.slots[slot];
   }
 
   /** The id of the component that owns it. */
@@ -139,7 +137,7 @@ export class StateCell {
     this.table.observedVersion++;
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
-    if (this.isObserved) follow(this);
+    if (this.isObserved && !(this instanceof FollowedCell)) follow(this);
   }
 
   /** @internal */
@@ -200,7 +198,11 @@ export class StateTable {
   ) {
     values.fill(Number.NaN);
     values[TIME_SLOT] = 0;
-    this.cells = mapped(plan.slots, (_, slot) => new StateCell(this, slot));
+    this.cells = mapped(plan.slots, ({ owner, continuous, computed }, slot) =>
+      owner === KERNEL || continuous || computed || plan.readSlots.has(slot)
+        ? new FollowedCell(this, slot, true)
+        : new StateCell(this, slot, false),
+    );
   }
 
   /** The cell of a state path or a parameter. */

@@ -2,8 +2,8 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import { Heap } from "./heap.ts";
 import { CANCELLED, IN_FUTURE, type TimerRecord } from "./timer-record.ts";
 
-/** Up to this many timers need no buckets but the first. */
-const FEW = 6;
+/** Up to this many timers need no buckets but the first: one sorted list is quicker. */
+const FEW = 12;
 /** A timer that would have to pass more than this many in its bucket goes to the heap. */
 const LONGEST_WALK = 12;
 /** Waste is counted in steps along a bucket or past 32 empty ones. A turn in the heap counts as this many. */
@@ -160,7 +160,8 @@ export class TimerWheel {
     before.next = timer;
     this.walker = timer;
     this.walkerOrder = timer.order;
-    this.addWaste(2 * steps);
+    // A walk starts at the second timer. One that few timers could need is no reason to make buckets.
+    if (this.mask !== 0 || steps + 2 > FEW) this.addWaste(2 * steps);
   }
 
   private placeInOverflow(timer: TimerRecord): void {
