@@ -1,11 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Measurement, Peer } from "./workload.ts";
 
-const node = [process.execPath, "--import", import.meta.resolve("tsx")];
 const python = process.env.PYTHON ?? "python3";
 let yardstickProgram: string | undefined;
 
@@ -16,7 +15,7 @@ export function execute([program, ...args]: string[]): Measurement {
 }
 
 export function engineCommand(workload: string, size: number, mixed: boolean): string[] {
-  return [...node, benchFile("measure.ts"), workload, `${size}`, ...(mixed ? ["--mixed"] : [])];
+  return [process.execPath, compiledFile("measure.js"), workload, `${size}`, ...(mixed ? ["--mixed"] : [])];
 }
 
 export function yardstickCommand(args: (string | number)[]): string[] {
@@ -31,7 +30,7 @@ export function nodePeer(name: string, script: string, scale: number, args: Peer
   return {
     name,
     scale,
-    command: (size) => [...node, benchFile(`peers/${script}`), ...args(size).map(String)],
+    command: (size) => [process.execPath, compiledFile(`peers/${parse(script).name}.js`), ...args(size).map(String)],
   };
 }
 
@@ -63,4 +62,9 @@ function compileYardstick(): string {
 
 export function benchFile(path: string): string {
   return fileURLToPath(new URL(path, import.meta.url));
+}
+
+/** Where `compileContestants` puts a file. */
+export function compiledFile(path: string): string {
+  return benchFile(`../dist-bench/${path}`);
 }

@@ -1,4 +1,4 @@
-// Times one experiment in the built engine and prints a Measurement: measure.ts WORKLOAD SIZE [--mixed]
+// Times one experiment in the built engine and prints a Measurement: measure.js WORKLOAD SIZE [--mixed]
 import { timed } from "./timed.ts";
 import { loadWorkload, type Measurement, type Workload, workloadNames } from "./workload.ts";
 

@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { compileContestants } from "./compile.ts";
 import { engineCommand, execute, yardstickCommand } from "./contestants.ts";
 import { formatHeading, formatRow, formatSkipped } from "./table.ts";
 import { loadWorkload, type Measurement, type Workload, workloadNames } from "./workload.ts";
@@ -19,6 +20,7 @@ interface Contestant {
 }
 
 const { names, quick, peers, mixed, rounds } = readArguments();
+await compileContestants();
 console.log(formatHeading());
 for (const name of names) compete(name, await loadWorkload(name));
 

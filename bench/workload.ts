@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { extname, parse } from "node:path";
 
 /** The part of a run's results that workloads read. */
 export type Results = Readonly<
@@ -56,10 +57,10 @@ export interface Workload {
 
 const folder = new URL("workloads/", import.meta.url);
 
-export const workloadNames = readdirSync(folder).map((file) => file.replace(/\.ts$/, ""));
+export const workloadNames = readdirSync(folder).map((file) => parse(file).name);
 
 export async function loadWorkload(name: string): Promise<Workload> {
-  return (await import(new URL(`${name}.ts`, folder).href)).default;
+  return (await import(new URL(`${name}${extname(import.meta.url)}`, folder).href)).default;
 }
 
 /** A complaint, unless `actual` is within `tolerance` of `expected`. */
