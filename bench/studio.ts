@@ -4,15 +4,14 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launchChromium } from "../scripts/chromium.ts";
+import { scratchFolder } from "./contestants.ts";
 import { separateLines } from "./models/separate-lines.ts";
 
 const lines = Math.ceil(Number(process.argv[2] ?? 500) / 4);
-const folder = mkdtempSync(join(tmpdir(), "osdl-"));
-const file = join(folder, "lines.osdl.json");
+const file = join(scratchFolder(), "lines.osdl.json");
 writeFileSync(file, JSON.stringify(separateLines(lines, { duration: Math.ceil(2e6 / lines) }), null, 2));
 const server = spawn(process.execPath, ["dist/cli.js", "studio", file, "--port", "0"]);
 const address = String(await once(server.stdout, "data"));
@@ -60,5 +59,4 @@ try {
 } finally {
   await browser.close();
   server.kill();
-  rmSync(folder, { recursive: true });
 }
