@@ -127,3 +127,7 @@ export function formatProblem(problem: Problem): string {
   // A document's own text must not break the line or drive the terminal.
   return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { messageOf } from "../document/problems.ts";
 import { type Library, libraryOfDefinition } from "../prepare/library.ts";
 import { checkLibraries, isLibrary, libraryError, readDefinition } from "./check.ts";
 
@@ -26,7 +27,7 @@ async function loadLibrary(name: string): Promise<Library> {
     const file = await findFile(name);
     content = /\.json$/i.test(file) ? readFileSync(file, "utf8") : await import(pathToFileURL(file).href);
   } catch (cause) {
-    const message = `cannot load this library: ${cause instanceof Error ? cause.message : cause}`;
+    const message = `cannot load this library: ${messageOf(cause)}`;
     throw libraryError(name, "library-load", message, fixFor(cause));
   }
   if (typeof content === "string") return libraryOfDefinition(readDefinition(content, name));

@@ -1,4 +1,4 @@
-import type { Path, Problems } from "../document/problems.ts";
+import { messageOf, type Path, type Problems } from "../document/problems.ts";
 import type { ModelSetup } from "./setup.ts";
 
 /** Runs a library's own code. What it throws becomes a problem at `path`, so that the rest is still checked. */
@@ -6,7 +6,7 @@ export function attempt<Result>(problems: Problems, path: Path, what: string, co
   try {
     return code();
   } catch (cause) {
-    problems.error("library-fault", path, `${what} failed: ${cause instanceof Error ? cause.message : cause}`);
+    problems.error("library-fault", path, `${what} failed: ${messageOf(cause)}`);
     return undefined;
   }
 }

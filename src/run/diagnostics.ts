@@ -1,3 +1,4 @@
+import { messageOf } from "../document/problems.ts";
 import { EvaluationError } from "../expression/code.ts";
 import { KERNEL } from "../kernel/activity.ts";
 import type { BudgetExceeded } from "../kernel/budgets.ts";
@@ -10,7 +11,7 @@ const MOST_ROUTES_NAMED = 5;
 
 /** Puts what was thrown down to the callback that was running. */
 export function failureOf(kernel: Kernel, error: unknown): Diagnostic {
-  const cause = error instanceof Error ? error.message : String(error);
+  const cause = messageOf(error);
   const { component, operation } = kernel.activity;
   const time = kernel.now;
   if (component === KERNEL) {

@@ -60,7 +60,3 @@ export function compareRuns(a: RunKey, b: RunKey): number {
 export function describeRun({ scenario, replication }: RunKey): string {
   return `scenario ${scenario}, replication ${replication}`;
 }
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

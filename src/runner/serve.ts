@@ -1,8 +1,8 @@
+import { messageOf } from "../document/problems.ts";
 import type { Library } from "../prepare/library.ts";
 import type { Update } from "./executor.ts";
 import { experimentOf } from "./job.ts";
 import type { FromWorker, Port, ToWorker } from "./protocol.ts";
-import { messageOf } from "./request.ts";
 import { Simulator } from "./simulator.ts";
 
 /**

@@ -1,3 +1,4 @@
+import { messageOf } from "../document/problems.ts";
 import type { Experiment } from "../prepare/experiment.ts";
 import { Run } from "../run/run.ts";
 import { Attachments, type Replication } from "./attachments.ts";
@@ -9,7 +10,6 @@ import {
   type EventLog,
   type ExperimentRequest,
   type FinishedRun,
-  messageOf,
   type RunKey,
 } from "./request.ts";
 

@@ -1,10 +1,11 @@
 /** The latest experiment, as the page sees it. It goes on while the modeller is in another tab. */
+
 import { proxy, type Remote } from "comlink";
 import { create } from "zustand";
 import type { Objective } from "../../src/analysis/compare.ts";
+import { messageOf } from "../../src/document/problems.ts";
 import type { ExperimentSpec, ModelSpec } from "../../src/document/types.ts";
 import type { Progress } from "../../src/runner/handle.ts";
-import { messageOf } from "../../src/runner/request.ts";
 import { download } from "../state/files.ts";
 import { isError } from "../state/problems.ts";
 import { complain, documentOf, experimentOf, goTo, studio, useStudio } from "../state/store.ts";

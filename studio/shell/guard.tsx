@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from "react";
-import { messageOf } from "../../src/runner/request.ts";
+import { messageOf } from "../../src/document/problems.ts";
 import { update, useStudio } from "../state/store.ts";
 import { Button } from "./controls.tsx";
 

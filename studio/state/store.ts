@@ -1,8 +1,9 @@
 /** The studio's state, and the one way in which its document changes. */
+
 import { create } from "zustand";
 import type { Path, Problem } from "../../src/document/problems.ts";
+import { messageOf } from "../../src/document/problems.ts";
 import type { ExperimentSpec, OsdlDocument } from "../../src/document/types.ts";
-import { messageOf } from "../../src/runner/request.ts";
 import { setAt } from "../editing/data.ts";
 import { Draft } from "../editing/draft.ts";
 import { begin, type History, record } from "../editing/history.ts";

@@ -1,8 +1,9 @@
 /** Asks a playback for one frame after another, never more than one at a time, so the page sets the pace. */
+
 import { type Remote, releaseProxy } from "comlink";
 import { createStore } from "zustand";
+import { messageOf } from "../../src/document/problems.ts";
 import type { ExperimentSpec, OsdlDocument, Scalar } from "../../src/document/types.ts";
-import { messageOf } from "../../src/runner/request.ts";
 import { type EngineWorker, startEngine } from "../workers/start.ts";
 import { type Frame, type LogEntry, MOST_LOGGED, type Playback } from "./playback.ts";
 

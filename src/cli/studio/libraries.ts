@@ -1,10 +1,11 @@
 /** Hands the libraries that the user named to the browser, which has to run them too. */
+
 import { readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { init, parse } from "es-module-lexer";
 import { moduleResolve } from "import-meta-resolve";
+import { messageOf } from "../../document/problems.ts";
 import { findFile, loadLibraries } from "../../libraries/modules.ts";
-import { messageOf } from "../../runner/request.ts";
 import type { Assets } from "./assets.ts";
 import type { SharedLibrary } from "./protocol.ts";
 

@@ -1,5 +1,5 @@
 import type { Redis, RedisOptions } from "ioredis";
-import { messageOf } from "../../request.ts";
+import { messageOf } from "../../../document/problems.ts";
 import { systemCause } from "../system-error.ts";
 
 const DEFAULT_PORT = 6379;

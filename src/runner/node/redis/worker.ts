@@ -1,13 +1,13 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Redis } from "ioredis";
+import { messageOf } from "../../../document/problems.ts";
 import { loadLibraries } from "../../../libraries/modules.ts";
 import type { Library } from "../../../prepare/library.ts";
 import type { AttachmentModule } from "../../attachments.ts";
 import { type Crew, type Update, WorkerLost } from "../../executor.ts";
 import { type Job, portable, refusalOf } from "../../job.ts";
 import { Pool, Remote } from "../../pool.ts";
-import { messageOf } from "../../request.ts";
 import { coreCount, spawnThread } from "../threads.ts";
 import { type Answer, keysOf, LIFETIME, type Order, QUEUE, type Ticket } from "./messages.ts";
 import { addressOf, loadBullMq, RedisServer } from "./server.ts";
