@@ -5,12 +5,12 @@ import { checkParameters } from "./checks/parameters.ts";
 import { checkViews } from "./checks/views.ts";
 import { isObject } from "./json.ts";
 import { checkSchema } from "./json-schema/explain.ts";
-import { type Limits, raise } from "./limits.ts";
+import type { Limits } from "./limits.ts";
 import type { Problems } from "./problems.ts";
 import { version } from "./schemas/builders.ts";
 import { modelSchema } from "./schemas/model.ts";
 import type { LibraryDefinition, OsdlDocument } from "./types.ts";
-import { counted, shown } from "./wording.ts";
+import { shown } from "./wording.ts";
 
 export { checkExperiment } from "./checks/experiments.ts";
 export { checkLibraryDefinition } from "./checks/library.ts";
@@ -29,7 +29,7 @@ export function checkDocument(
   limits: Limits,
   problems: Problems,
 ): OsdlDocument | undefined {
-  if (isRefused(value, limits, problems)) return undefined;
+  if (isRefused(value, problems)) return undefined;
   const document = hasSkeleton(value) ? value : undefined;
   const catalogue = catalogueOf(definitions);
   // Before phase one, which could only say of a type such as "queue" that it is malformed.
@@ -45,18 +45,14 @@ export function checkDocument(
 }
 
 /** Whether there is a reason not to look any further. */
-function isRefused(value: unknown, limits: Limits, problems: Problems): boolean {
+function isRefused(value: unknown, problems: Problems): boolean {
   if (!isObject(value)) return value === undefined && problems.hasErrors;
   const { osdl, model, library } = value;
-  const components = isObject(model) && Array.isArray(model.components) ? model.components.length : 0;
   if (typeof osdl === "string" && osdl !== version.const) {
     const fix = `this engine reads "${version.const}"`;
     problems.error("unsupported-version", ["osdl"], `OSDL version ${shown(osdl)} is not supported`, fix);
   } else if (model === undefined && library !== undefined) {
     problems.error("not-a-model", [], "this is a library definition, not a model", "pass it with `--library`");
-  } else if (components > limits.components) {
-    const message = `the model has ${counted(components)} components; the limit is ${counted(limits.components)}`;
-    problems.error("limit-exceeded", ["model", "components"], message, raise("components"));
   } else {
     return false;
   }

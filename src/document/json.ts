@@ -10,8 +10,9 @@ export function has(object: JsonObject, key: string): boolean {
 }
 
 /** The objects in what should be an array of them, each with its index. Anything else has been reported already. */
-export function objectsIn<Item>(list: readonly Item[] | undefined): [index: number, item: Item][] {
-  return Array.isArray(list) ? [...list.entries()].filter(([, item]) => isObject(item)) : [];
+export function* objectsIn<Item>(list: readonly Item[] | undefined): Generator<[index: number, item: Item]> {
+  if (!Array.isArray(list)) return;
+  for (let index = 0; index < list.length; index++) if (isObject(list[index])) yield [index, list[index]];
 }
 
 /** The steps of a JSON pointer. */

@@ -10,7 +10,7 @@ export interface Limits {
   /** Scenarios times replications, in one experiment. */
   runs: number;
   drawsPerSample: number;
-  /** The errors that are reported before checking stops. */
+  /** The errors that are reported before checking stops, and the warnings that are kept. */
   errors: number;
 }
 

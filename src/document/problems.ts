@@ -35,11 +35,15 @@ export class Problems {
   private faults: Faults | undefined;
   private searches = 0;
   private errors = 0;
-  private mostErrors = Number.POSITIVE_INFINITY;
+  private warnings = 0;
+  private most = Number.POSITIVE_INFINITY;
 
-  /** Does some checking, but gives it up once there are more errors than `limit`: a large file can hold millions. */
+  /**
+   * Does some checking, but gives it up once there are more errors than `limit`, and keeps no more warnings than that:
+   * a large file can hold millions of either.
+   */
   within<Result>(limit: number, check: () => Result): Result | undefined {
-    this.mostErrors = limit;
+    this.most = limit;
     try {
       return check();
     } catch (error) {
@@ -48,7 +52,7 @@ export class Problems {
       this.list.push({ severity: "error", code: "limit-exceeded", message, pointer: "", fix: raise("errors") });
       return undefined;
     } finally {
-      this.mostErrors = Number.POSITIVE_INFINITY;
+      this.most = Number.POSITIVE_INFINITY;
     }
   }
 
@@ -75,7 +79,16 @@ export class Problems {
   }
 
   warn(code: string, path: Path, message: string, fix?: string): void {
-    this.add("warning", code, path, message, fix);
+    if (++this.warnings <= this.most) this.add("warning", code, path, message, fix);
+    else if (this.warnings === this.most + 1) {
+      this.add(
+        "warning",
+        "limit-exceeded",
+        [],
+        `only the first ${counted(this.most)} warnings are shown`,
+        raise("errors"),
+      );
+    }
   }
 
   get hasErrors(): boolean {
@@ -103,7 +116,7 @@ export class Problems {
   }
 
   private add(severity: Problem["severity"], code: string, path: Path, message: string, fix?: string): void {
-    if (severity === "error" && ++this.errors > this.mostErrors) throw new TooManyErrors();
+    if (severity === "error" && ++this.errors > this.most) throw new TooManyErrors();
     this.list.push({ severity, code, message, pointer: pointerOf(path), ...(fix !== undefined && { fix }) });
   }
 }

@@ -15,9 +15,13 @@ export function shown(value: unknown): string {
   return isObject(value) ? "an object" : String(value);
 }
 
-export function listed(items: readonly string[], conjunction: "and" | "or"): string {
-  if (items.length > 20) return `${items.slice(0, 16).join(", ")} ${conjunction} ${items.length - 16} more`;
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+export function listed<Item>(
+  items: readonly Item[],
+  conjunction: "and" | "or",
+  show: (item: Item) => string = String,
+): string {
+  const words = items.length > 20 ? [...items.slice(0, 16).map(show), `${items.length - 16} more`] : items.map(show);
+  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
 }
 
 export function counted(count: number): string {

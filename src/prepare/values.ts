@@ -72,10 +72,17 @@ export class ValueResolver {
   /** Checks the references in params that no behaviour will read: the type has no code, or the params have other errors. */
   checkLoosely(params: unknown, path: Path): void {
     if (typeof params !== "object" || params === null) return;
-    const [only, ...others] = Object.entries(params);
-    if (only && others.length === 0 && typeof only[1] === "string" && !this.problems.hasErrorAt(path)) {
-      if (only[0] === "expr" || only[0] === "param") this.value(params as ValueSpec, path, this.symbols.entityScope);
-    } else for (const [key, value] of Object.entries(params)) this.checkLoosely(value, [...path, key]);
+    if (Array.isArray(params)) {
+      params.forEach((item, index) => {
+        if (typeof item === "object") this.checkLoosely(item, [...path, index]);
+      });
+      return;
+    }
+    const members = Object.entries(params);
+    const [key, only] = members[0] ?? [];
+    if (members.length === 1 && typeof only === "string" && !this.problems.hasErrorAt(path)) {
+      if (key === "expr" || key === "param") this.value(params as ValueSpec, path, this.symbols.entityScope);
+    } else for (const [key, value] of members) this.checkLoosely(value, [...path, key]);
   }
 
   private distribution(spec: DistributionSpec, path: Path, scope: Scope): ValuePlan {

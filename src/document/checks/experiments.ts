@@ -36,7 +36,7 @@ export function checkExperiment(
 export function checkExperiments({ model, experiments }: OsdlDocument, limits: Limits, problems: Problems): void {
   const parameters = parametersOf(model, problems);
   checkUnique(experiments, "name", "experiment", ["experiments"], problems);
-  const suppliers = objectsIn(experiments).map(([index, experiment]) => {
+  const suppliers = Array.from(objectsIn(experiments), ([index, experiment]) => {
     checkSettings(experiment, parameters, ["experiments", index], limits, problems);
     return { experiment, supplies: suppliedBy(experiment, ["experiments", index], problems) };
   });
@@ -52,11 +52,12 @@ function unset(name: string, experiment: ExperimentSpec): [message: string, fix:
 }
 
 function parametersOf(model: ModelSpec, problems: Problems): Parameters {
-  return new Map(
-    objectsIn(model.parameters)
-      .filter(([, { name }]) => typeof name === "string")
-      .map(([index, spec]) => [spec.name, problems.hasErrorAt(["model", "parameters", index]) ? undefined : spec]),
-  );
+  const parameters = new Map<string, ParameterSpec | undefined>();
+  for (const [index, spec] of objectsIn(model.parameters)) {
+    if (typeof spec.name !== "string") continue;
+    parameters.set(spec.name, problems.hasErrorAt(["model", "parameters", index]) ? undefined : spec);
+  }
+  return parameters;
 }
 
 /** Whether the experiment gives a parameter a value. A faulty override or sweep may have been meant to. */

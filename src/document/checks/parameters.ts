@@ -18,8 +18,17 @@ function unmetRequirement({ type = "number", min, max, choices }: ParameterSpec,
   if (!hasType(value, type)) return typeNoun(type);
   if (typeof value === "number" && min !== undefined && value < min) return `at least ${min}`;
   if (typeof value === "number" && max !== undefined && value > max) return `at most ${max}`;
-  if (choices && !choices.includes(value as number | string)) return listed(choices.map(shown), "or");
+  if (choices && !setOf(choices).has(value)) return listed(choices, "or", shown);
   return undefined;
+}
+
+const choiceSets = new WeakMap<object, Set<unknown>>();
+
+/** Each value of a sweep is looked up among the choices, and both lists can be long. */
+function setOf(choices: readonly unknown[]): Set<unknown> {
+  const set = choiceSets.get(choices) ?? new Set(choices);
+  choiceSets.set(choices, set);
+  return set;
 }
 
 export function checkParameterValue(parameter: ParameterSpec, value: unknown, path: Path, problems: Problems): void {
@@ -29,7 +38,7 @@ export function checkParameterValue(parameter: ParameterSpec, value: unknown, pa
   const fix =
     quotingFix(value, (other) => !unmetRequirement(parameter, other)) ??
     (type === undefined && typeof value !== "number" ? `declare it with "type": "${typeof value}"` : undefined) ??
-    (typeof value === "string" ? didYouMean(value, choices.map(String)) : undefined);
+    (typeof value === "string" ? didYouMean(value, choices.slice(0, 1000).map(String)) : undefined);
   problems.error("parameter-value", path, message, fix);
 }
 
@@ -49,8 +58,9 @@ export function checkParameters({ parameters }: ModelSpec, problems: Problems): 
     }
     if ("default" in parameter) checkParameterValue(parameter, parameter.default, [...path, "default"], problems);
     if (problems.hasErrorAt(path)) continue;
+    const unrestricted = { ...parameter, choices: undefined };
     for (const [place, choice] of choices.entries()) {
-      const message = parameterProblem({ ...parameter, choices: undefined }, choice);
+      const message = parameterProblem(unrestricted, choice);
       if (message) problems.warn("parameter-choice", [...path, "choices", place], message, "remove this choice");
     }
   }

@@ -25,5 +25,5 @@ export function checkViews({ model, views }: OsdlDocument, problems: Problems): 
 }
 
 function idsOf(items: readonly { id?: string }[] | undefined): Set<string> {
-  return new Set(objectsIn(items).flatMap(([, { id }]) => (typeof id === "string" ? id : [])));
+  return new Set([...objectsIn(items)].flatMap(([, { id }]) => (typeof id === "string" ? id : [])));
 }

@@ -1,8 +1,9 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
-import { type Limits, raise } from "../limits.ts";
+import type { Limits } from "../limits.ts";
 import type { Path, Problems } from "../problems.ts";
 import { quoted } from "../wording.ts";
-import { describeSyntaxError, type Fault } from "./syntax.ts";
+import { tooDeep } from "./size.ts";
+import { describeSyntaxError, type Fault, report } from "./syntax.ts";
 
 /** A token, as the parser reports it. Lines and columns count from 0. */
 type Token = [offset: number, length: number, line: number, column: number, ...rest: unknown[]];
@@ -10,20 +11,13 @@ type Token = [offset: number, length: number, line: number, column: number, ...r
 /** Thrown to stop the parser, whose later errors would only be echoes of the first. */
 const unreadable = Symbol("unreadable");
 
-export function tooDeep({ nesting }: Limits): Fault {
-  const message = `the document nests more deeply than the limit of ${nesting} levels`;
-  return { code: "limit-exceeded", message, fix: raise("nesting") };
-}
-
 /**
  * Reports what keeps `text` from being plain, unambiguous JSON. If it is clear what was meant, returns that as JSON, so
  * that the rest of the document can be checked in the same pass.
  */
 export function diagnose(text: string, limits: Limits, problems: Problems): string | undefined {
-  const report = ({ code, message, fix }: Fault, [, , line, column]: Token, path: Path = []): void => {
-    problems.error(code, path, message, fix);
-    Object.assign(problems.list[problems.list.length - 1], { line: line + 1, column: column + 1 });
-  };
+  const reportAt = (fault: Fault, [, , line, column]: Token, path: Path = []): void =>
+    report(fault, path, problems, { line: line + 1, column: column + 1 });
   const surplus: Token[] = [];
   /** For each open object or list, the line of each key so far. */
   const open: Map<string, number>[] = [];
@@ -32,7 +26,7 @@ export function diagnose(text: string, limits: Limits, problems: Problems): stri
   const begin = (...token: Token): void => {
     comma = undefined;
     if (open.push(new Map()) <= limits.nesting) return;
-    report(tooDeep(limits), token);
+    reportAt(tooDeep(limits), token);
     throw unreadable;
   };
   const end = (offset: number): void => {
@@ -40,7 +34,7 @@ export function diagnose(text: string, limits: Limits, problems: Problems): stri
     if (offset >= text.length) return;
     open.pop();
     if (comma) {
-      report(
+      reportAt(
         { code: "json-trailing-comma", message: "JSON allows no comma after the last entry", fix: "remove it" },
         comma,
       );
@@ -66,21 +60,21 @@ export function diagnose(text: string, limits: Limits, problems: Problems): stri
           if (first === undefined) return void keys.set(key, line + 1);
           const message = `${quoted(key)} is given twice, first on line ${first}`;
           const path = [...pathToObject(), key];
-          report({ code: "json-duplicate-key", message, fix: "keep one" }, [offset, length, line, column], path);
+          reportAt({ code: "json-duplicate-key", message, fix: "keep one" }, [offset, length, line, column], path);
         },
         onLiteralValue(value, offset, length, line, column, path) {
           comma = undefined;
           if (typeof value !== "number" || Number.isFinite(value)) return;
           const message = `${quoted(text.slice(offset, offset + length))} is too large for a number`;
           const fix = "the largest is about 1.8e308";
-          report({ code: "non-finite-number", message, fix }, [offset, length, line, column], path());
+          reportAt({ code: "non-finite-number", message, fix }, [offset, length, line, column], path());
         },
         onComment(...token) {
-          report({ code: "json-comment", message: "JSON has no comments", fix: "move it to a `description`" }, token);
+          reportAt({ code: "json-comment", message: "JSON has no comments", fix: "move it to a `description`" }, token);
           surplus.push(token);
         },
         onError(error, ...token) {
-          report(describeSyntaxError(printParseErrorCode(error), text, token[0], token[1], open.length > 0), token);
+          reportAt(describeSyntaxError(printParseErrorCode(error), text, token[0], token[1], open.length > 0), token);
           throw unreadable;
         },
       },

@@ -1,11 +1,7 @@
 import { visit } from "jsonc-parser";
 import { stepsOf, valueAt } from "../json.ts";
 import type { Problem } from "../problems.ts";
-
-interface Position {
-  line: number;
-  column: number;
-}
+import type { Position } from "./syntax.ts";
 
 /** A tree of the places that problems point to, which one pass over the text fills in. */
 interface Place {
@@ -23,7 +19,11 @@ export function locateProblems(
 ): Problem[] {
   const root: Place = { parts: new Map() };
   const trails = problems.map(({ pointer }) => trailTo(root, stepsOf(pointer)));
-  if (text !== undefined && document !== undefined && problems.length > 0) findPlaces(text, root);
+  if (text !== undefined && document !== undefined && problems.length > 0) {
+    // Where a key is given twice the last counts, so no place is sure until the end.
+    const hasRepeats = problems.some(({ code }) => code === "json-duplicate-key");
+    findPlaces(text, root, hasRepeats ? Number.POSITIVE_INFINITY : new Set(trails.flat()).size);
+  }
 
   return problems
     .map((problem, index): Problem => {
@@ -48,15 +48,21 @@ function trailTo(root: Place, steps: string[]): Place[] {
   return trail;
 }
 
-function findPlaces(text: string, root: Place): void {
+/** Thrown to stop the parser, which may have most of a large document still to read. */
+const allFound = Symbol("all found");
+
+function findPlaces(text: string, root: Place, wanted: number): void {
   /** The open objects and lists that hold a place; a list counts its items. */
   const open: { place: Place; items?: number }[] = [];
   let member: Place | undefined = root;
+  let found = 0;
 
   const arrive = (line: number, column: number): Place | undefined => {
     const parent = open.at(-1);
     const place = parent?.items === undefined ? member : parent.place.parts.get(String(parent.items++));
-    if (place) place.value = { line: line + 1, column: column + 1 };
+    if (!place) return undefined;
+    place.value = { line: line + 1, column: column + 1 };
+    if (++found === wanted) throw allFound;
     return place;
   };
   const begin = (items?: number) => (_offset: number, _length: number, line: number, column: number) => {
@@ -66,21 +72,25 @@ function findPlaces(text: string, root: Place): void {
   };
   const end = (): void => void open.pop();
 
-  visit(
-    text,
-    {
-      onObjectBegin: begin(),
-      onArrayBegin: begin(0),
-      onObjectEnd: end,
-      onArrayEnd: end,
-      onLiteralValue: (_value, _offset, _length, line, column) => void arrive(line, column),
-      onObjectProperty(key, _offset, _length, line, column) {
-        member = open.at(-1)?.place.parts.get(key);
-        if (member) member.key = { line: line + 1, column: column + 1 };
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: begin(),
+        onArrayBegin: begin(0),
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onLiteralValue: (_value, _offset, _length, line, column) => void arrive(line, column),
+        onObjectProperty(key, _offset, _length, line, column) {
+          member = open.at(-1)?.place.parts.get(key);
+          if (member) member.key = { line: line + 1, column: column + 1 };
+        },
       },
-    },
-    { allowTrailingComma: true },
-  );
+      { allowTrailingComma: true },
+    );
+  } catch (cause) {
+    if (cause !== allFound) throw cause;
+  }
 }
 
 const nowhere: Place = { parts: new Map() };

@@ -1,32 +1,35 @@
-import { type Limits, raise } from "../limits.ts";
+import type { Limits } from "../limits.ts";
 import type { Problems } from "../problems.ts";
-import { counted } from "../wording.ts";
 import { diagnose } from "./diagnose.ts";
-
-const [quote, backslash, colon, openList, closeList, openObject, closeObject] = [...'"\\:[]{}'].map((character) =>
-  character.charCodeAt(0),
-);
+import { mostContainers, tooLarge, tooManyContainers } from "./size.ts";
+import { survey } from "./survey.ts";
+import { type Position, report } from "./syntax.ts";
 
 /** Clean text costs one `JSON.parse` and two quick passes; only text with a fault goes through the slower parser. */
 export function parseText(text: string, limits: Limits, problems: Problems): unknown {
-  if (isTooLong(text, limits.documentBytes)) {
-    reportTooLarge(limits, problems);
-    return undefined;
-  }
-  const { members, depth } = survey(text);
-  const value = depth > limits.nesting ? undefined : parseOrUndefined(text);
+  if (hasMoreBytes(text, limits.documentBytes)) return report(tooLarge(limits), [], problems);
+  const { members, containers, isTooDeep, overfull } = survey(text, limits);
+  if (overfull) return report(overfull.fault, overfull.path, problems, positionAt(text, overfull.offset));
+  if (containers > mostContainers(limits)) return report(tooManyContainers(limits), [], problems);
+  const value = isTooDeep ? undefined : parseOrUndefined(text);
   // JSON.parse says nothing when it drops a repeated key or turns 1e999 into Infinity.
   if (value !== undefined && soundMembers(value) === members) return value;
   const repaired = diagnose(text, limits, problems);
   return repaired === undefined ? undefined : JSON.parse(repaired);
 }
 
-export function reportTooLarge({ documentBytes }: Limits, problems: Problems): void {
-  const message = `the document is larger than the limit of ${counted(documentBytes)} bytes`;
-  problems.error("limit-exceeded", [], message, raise("documentBytes"));
+function positionAt(text: string, offset: number): Position {
+  let line = 1;
+  let start = 0;
+  for (let at = 0; at < offset; at++) {
+    if (text[at] !== "\n" && (text[at] !== "\r" || text[at + 1] === "\n")) continue;
+    line++;
+    start = at + 1;
+  }
+  return { line, column: offset - start + 1 };
 }
 
-function isTooLong(text: string, bytes: number): boolean {
+function hasMoreBytes(text: string, bytes: number): boolean {
   // A unit of a string takes from one to three bytes.
   return text.length > bytes || (text.length * 3 > bytes && new TextEncoder().encode(text).length > bytes);
 }
@@ -37,22 +40,6 @@ function parseOrUndefined(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** How many properties the text has, and how deeply it nests. */
-function survey(text: string): { members: number; depth: number } {
-  let members = 0;
-  let level = 0;
-  let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === quote) {
-      for (at++; at < text.length && text.charCodeAt(at) !== quote; at++) if (text.charCodeAt(at) === backslash) at++;
-    } else if (code === colon) members++;
-    else if (code === openList || code === openObject) depth = Math.max(depth, ++level);
-    else if (code === closeList || code === closeObject) level--;
-  }
-  return { members, depth };
 }
 
 /** How many properties the value has at every depth, or NaN if it holds a number that is not finite. */

@@ -1,9 +1,21 @@
+import type { Path, Problems } from "../problems.ts";
 import { quoted } from "../wording.ts";
 
 export interface Fault {
   code: string;
   message: string;
   fix?: string;
+}
+
+/** Lines and columns count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export function report({ code, message, fix }: Fault, path: Path, problems: Problems, position?: Position): undefined {
+  problems.error(code, path, message, fix);
+  Object.assign(problems.list[problems.list.length - 1], position);
 }
 
 /** By the parser's name for the error. */
