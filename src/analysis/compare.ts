@@ -90,13 +90,14 @@ function samplesOf(scenarios: readonly ScenarioReport[], figure: Figure): Sample
 /** Corrects by Bonferroni's method for being one of so many `tests`. */
 function compare(sample: Sample, baseline: Sample, tests: number): Difference {
   const { difference, error, degrees, method } = paired(sample, baseline) ?? welch(sample, baseline);
-  const pair = { scenario: sample.index, baseline: baseline.index, difference, method };
-  if (error === null) return { ...pair, halfWidth: null, pValue: null, significant: false };
-  if (error === 0) return { ...pair, halfWidth: 0, pValue: difference === 0 ? 1 : 0, significant: difference !== 0 };
-
+  const judged = (halfWidth: number | null, pValue: number | null): Difference => {
+    const significant = halfWidth !== null && Math.abs(difference) > halfWidth;
+    return { scenario: sample.index, baseline: baseline.index, difference, method, halfWidth, pValue, significant };
+  };
+  if (error === null) return judged(null, null);
+  if (error === 0) return judged(0, difference === 0 ? 1 : 0);
   const halfWidth = criticalValue(ALPHA / tests, degrees) * error;
-  const pValue = Math.min(tests * twoSidedTail(difference / error, degrees), 1);
-  return { ...pair, halfWidth, pValue, significant: Math.abs(difference) > halfWidth };
+  return judged(halfWidth, Math.min(tests * twoSidedTail(difference / error, degrees), 1));
 }
 
 interface Contrast extends Pick<Difference, "difference" | "method"> {

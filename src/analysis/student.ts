@@ -35,10 +35,14 @@ function lnTail(t: number, degrees: number): number {
   return ln(1 - 2 * exp(front) * betaFraction(square / (degrees + square), 0.5, half));
 }
 
+/** One interval asks for the density many times, all with the same degrees of freedom. */
+let latest = { degrees: Number.NaN, halfStep: Number.NaN };
+
 /** The logarithm of t times the density at t. */
 function lnScaledDensity(t: number, degrees: number): number {
   const power = ((degrees + 1) / 2) * lnOnePlus((t * t) / degrees);
-  return ln(t / Math.sqrt(degrees)) + lnGammaHalfStep(degrees / 2) - LN_ROOT_PI - power;
+  if (degrees !== latest.degrees) latest = { degrees, halfStep: lnGammaHalfStep(degrees / 2) };
+  return ln(t / Math.sqrt(degrees)) + latest.halfStep - LN_ROOT_PI - power;
 }
 
 /** ln(Gamma(a + 1/2) / Gamma(a)): the asymptotic series, after the recurrence has carried `a` to where it is exact. */

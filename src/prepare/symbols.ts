@@ -42,10 +42,11 @@ export class Symbols {
       id,
       state.map((variable) => variable.id),
     );
-    const weights = marks.weightedState && new Map(Object.entries(marks.weightedState));
+    const weights = marks.weightedState ?? {};
     for (const variable of state) {
-      const [family] = variable.id.split(".", 1);
-      const weight = weights?.get(family);
+      const dot = variable.id.indexOf(".");
+      const family = dot < 0 ? variable.id : variable.id.slice(0, dot);
+      const weight = Object.hasOwn(weights, family) ? weights[family] : undefined;
       this.addSlot({
         name: `${id}.${variable.id}`,
         type: variable.type,

@@ -1,5 +1,5 @@
 import { type Objective, type Ranking, rankScenarios } from "../analysis/compare.ts";
-import { basisOf, type Figure } from "../analysis/figures.ts";
+import { basisOf, type Figure, figureName } from "../analysis/figures.ts";
 import type { ExperimentReport, FigureSummary, ScenarioReport } from "../analysis/report.ts";
 import { countOf, formatInterval, formatNumber } from "./numbers.ts";
 
@@ -31,8 +31,17 @@ export function figureLabel(report: ExperimentReport, figure: Figure): string {
   return `${figure.output} (${statisticLabel(report, figure)})`;
 }
 
-export function summaryOf(scenario: ScenarioReport, figure: Figure): FigureSummary | undefined {
-  return scenario.summary.find(({ output, statistic }) => output === figure.output && statistic === figure.statistic);
+/** A longer summary is indexed, since a table looks up every figure in it. */
+const MOST_SEARCHED = 64;
+const indexes = new WeakMap<object, Map<string, FigureSummary>>();
+
+export function summaryOf({ summary }: ScenarioReport, figure: Figure): FigureSummary | undefined {
+  if (summary.length <= MOST_SEARCHED) {
+    return summary.find(({ output, statistic }) => output === figure.output && statistic === figure.statistic);
+  }
+  const index = indexes.get(summary) ?? new Map(summary.map((entry) => [figureName(entry), entry]));
+  indexes.set(summary, index);
+  return index.get(figureName(figure));
 }
 
 /** `3 scenarios × 30 replications of 480 minutes, warm-up 60, seed 7`. */

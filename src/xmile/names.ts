@@ -1,13 +1,18 @@
 /** The pattern of a name in quotes. */
 export const quotedName = String.raw`"(?:\\.|[^"\\])*"`;
 
+/** Most names are ASCII words with single gaps, and need no tidying. */
+const plainName = /^[A-Za-z\d]{1,99}(?:[ _][A-Za-z\d]{1,99}){0,99}$/;
+
 /** What two spellings of one XMILE name have in common: case, and the kind and amount of space, do not count. */
 export function keyOf(name: string): string {
+  if (plainName.test(name)) return name.replaceAll("_", " ").toLowerCase();
   return labelOf(name).normalize().replace(/[_ ]+/g, " ").trim().toLowerCase();
 }
 
 /** A name as a person would write it: on one line, without its quotes. */
 export function labelOf(name: string): string {
+  if (plainName.test(name)) return name;
   return name
     .trim()
     .replace(/^"(.*)"$/s, "$1")

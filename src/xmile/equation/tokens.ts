@@ -21,6 +21,7 @@ const pattern = new RegExp(
   ].join("|"),
   "isy",
 );
+const quotedNames = new RegExp(quotedName, "gs");
 const keywords = new Set(["if", "then", "else", "and", "or", "not", "mod"]);
 
 export function tokenize(source: Excerpt): Token[] {
@@ -55,7 +56,7 @@ function matchAt(source: Excerpt, index: number): RegExpExecArray | null {
 }
 
 function unquote(name: string): string {
-  return name.replace(new RegExp(quotedName, "gs"), labelOf);
+  return name.replace(quotedNames, labelOf);
 }
 
 function describeStray(character: string): string {

@@ -64,7 +64,9 @@ export class Part {
 
   /** The parts that its equations read. */
   get sources(): Part[] {
-    return Object.values(this.equations).flatMap((equation) => partsIn(equation));
+    const found: Part[] = [];
+    for (const equation of Object.values(this.equations)) partsIn(equation, found);
+    return found;
   }
 }
 

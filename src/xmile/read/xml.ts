@@ -8,6 +8,9 @@ export interface Excerpt {
   offset(index: number): number;
 }
 
+/** More children than this are indexed: an array has one for each element, and each element asks for its units. */
+const MOST_SEARCHED = 16;
+
 /**
  * An element of an XMILE file. Names are matched as written, since many files use `isee:` without declaring it.
  * The parser reads no DTD, so nothing that a file declares or points to is ever expanded or fetched.
@@ -16,6 +19,7 @@ export class Tag {
   private readonly element: XmlElement;
   private readonly source: string;
   private childTags: Tag[] | undefined;
+  private firsts: Map<string, Tag> | undefined;
 
   private constructor(element: XmlElement, source: string) {
     this.element = element;
@@ -78,7 +82,10 @@ export class Tag {
   }
 
   first(name: string): Tag | undefined {
-    return this.children.find((child) => child.name === name);
+    const { children } = this;
+    if (children.length <= MOST_SEARCHED) return children.find((child) => child.name === name);
+    this.firsts ??= new Map(children.toReversed().map((child) => [child.name, child]));
+    return this.firsts.get(name);
   }
 
   attribute(name: string): string | undefined {
