@@ -2,6 +2,7 @@ import { KERNEL } from "../kernel/activity.ts";
 import { BudgetExceeded, budgetNamed } from "../kernel/budgets.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
+import type { Trail } from "../kernel/trail.ts";
 
 /** Counts the points of all the series in a run. */
 class PointCount {
@@ -25,6 +26,24 @@ export class Series implements StateObserver {
     if (++this.count.points > this.kernel.settings.budgets.recordedPoints) this.refuseMore(cell);
     this.times.push(this.kernel.now);
     this.values.push(cell.value);
+  }
+
+  /** Ask `hasRoomFor` first: only `observe` can abort the run at the right time. */
+  observeTrail({ cells, width, rows, grid, first }: Trail, column: number): void {
+    const { times, values } = this;
+    const before = values.length;
+    for (let row = 0; row < rows; row++) {
+      const value = cells[row * width + column];
+      if (value === values[values.length - 1]) continue;
+      times.push(grid.at(first + row));
+      values.push(value);
+    }
+    this.count.points += values.length - before;
+  }
+
+  /** Whether the run's series may take so many more points in all. */
+  hasRoomFor(points: number): boolean {
+    return this.count.points + points <= this.kernel.settings.budgets.recordedPoints;
   }
 
   private refuseMore({ plan }: StateCell): never {

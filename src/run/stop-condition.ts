@@ -1,3 +1,5 @@
+import type { Expression } from "../expression/expression.ts";
+import { TIME_SLOT } from "../expression/tree.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { StateObserver } from "../kernel/state.ts";
 import type { Value } from "../kernel/value.ts";
@@ -6,10 +8,17 @@ import { Stream } from "../random/stream.ts";
 
 /** An experiment's `stopWhen`. It holds or not after every dispatch, but is evaluated only when that may have changed. */
 export class StopCondition implements StateObserver {
+  /** Whether the next dispatch must be followed by an evaluation, even if it announces nothing. */
   isDue = true;
   /** The clock and computed state change without telling anyone. */
   private readonly isAlwaysDue: boolean;
+  /** A quiet boundary does tell, of the clock and of continuous state. Whether all the computed state that it reads is so. */
+  private readonly followsBoundaries: boolean;
   private readonly value: Value;
+  private readonly expression: Expression | undefined;
+  /** The table that `wouldAct` is looking at, in which computed state has already been evaluated. */
+  private table: Float64Array;
+  private readonly readTable = (slot: number): number => this.table[slot];
 
   constructor(
     private readonly kernel: Kernel,
@@ -18,8 +27,14 @@ export class StopCondition implements StateObserver {
     const { slots, readsTime } = inputsOf(plan);
     const cells = slots.map((slot) => kernel.state.cells[slot]);
     this.isAlwaysDue = readsTime || cells.some((cell) => cell.plan.computed);
-    if (!this.isAlwaysDue) for (const cell of cells) cell.observeChanges(this);
+    this.followsBoundaries = cells.every((cell) => !cell.plan.computed || cell.plan.continuous);
+    const announced = this.isAlwaysDue
+      ? [kernel.state.cells[TIME_SLOT], ...cells.filter((cell) => cell.plan.continuous)]
+      : cells;
+    if (this.followsBoundaries) for (const cell of announced) cell.observeChanges(this);
     this.value = kernel.createValue(plan, kernel.entities.attributes, new Stream(kernel.settings.seed, "stopWhen"));
+    this.expression = plan.kind === "expression" ? plan.expression : undefined;
+    this.table = kernel.state.values;
   }
 
   observe(): void {
@@ -27,13 +42,24 @@ export class StopCondition implements StateObserver {
     this.kernel.activity.needsAttention = true;
   }
 
+  /** `wouldAct` has seen the trail. What is dispatched after it may not be a boundary. */
+  observeTrail(): void {
+    this.observe();
+  }
+
   wouldAct(values: Float64Array): boolean {
-    return this.value.sampleFrom(values) !== 0;
+    this.table = values;
+    return this.expression?.evaluate(values, this.kernel.entities.attributes.cells, 0, this.readTable) !== 0;
   }
 
   isMet(): boolean {
-    if (this.isDue === false) return false;
-    this.isDue = this.isAlwaysDue;
+    if (this.isDue === false && this.isAlwaysDue === false) return false;
+    this.isDue = this.isAlwaysDue && !(this.followsBoundaries && this.isQuietBoundaryNext);
     return this.value.sample() !== 0;
+  }
+
+  private get isQuietBoundaryNext(): boolean {
+    const { boundaries, calendar } = this.kernel;
+    return boundaries.mayLeap && boundaries.nextTime < calendar.nextTime;
   }
 }

@@ -88,7 +88,7 @@ export class Program {
   private compileLeap(observed: readonly number[]): Leap {
     const { routines, writer, system } = this;
     const functions = new Functions(writer, "run");
-    const tick = routines.readsTime ? `values[${TIME_SLOT}] = grid.at(index);` : "";
+    const tick = routines.readsTime || observed.includes(TIME_SLOT) ? `values[${TIME_SLOT}] = grid.at(index);` : "";
     const width = observed.length;
     const mostRows = Math.max(Math.floor(TRAIL_SIZE / Math.max(width, 1)), FEWEST_TRAIL_ROWS);
     const record = width > 0 ? [...routines.copyToTrail(observed), `mark += ${width};`] : [];

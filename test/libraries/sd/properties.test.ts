@@ -58,4 +58,22 @@ describe("any system", () => {
     });
     fc.assert(property, { numRuns: 80, seed: 2, endOnFailure: true });
   });
+
+  it("stops and records its changes alike, whether or not it leaps", () => {
+    const reasons = new Set();
+    const property = fc.property(models, fc.nat(), fc.integer({ min: -2, max: 9 }), (model, pick, level) => {
+      const paths = pathsOf(model);
+      const document = documentOfModel(
+        model,
+        paths.map((path) => series(path)),
+      );
+      document.experiments[0].stopWhen = `${paths[pick % paths.length]} > ${level}${pick % 2 ? " && time() > 1" : ""}`;
+      const experiment = loadModel(document).experiment();
+      const { trace, ...traced } = new Run(experiment, { trace: true }).run();
+      reasons.add(traced.reason);
+      expect(new Run(experiment).run()).toEqual(traced);
+    });
+    fc.assert(property, { numRuns: 120, seed: 3, endOnFailure: true });
+    expect([...reasons]).toEqual(expect.arrayContaining(["condition", "endTime"]));
+  });
 });
