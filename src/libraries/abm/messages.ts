@@ -3,7 +3,8 @@ import type { Prompts } from "../../kernel/prompts.ts";
 import { Ring } from "../../kernel/ring.ts";
 import type { Agents } from "./agents.ts";
 import { type Action, Reactions } from "./chart.ts";
-import { buildNetwork, isComplete, type Network } from "./networks.ts";
+import { buildNetwork, isComplete } from "./networks/build.ts";
+import type { Network } from "./networks/network.ts";
 import type { NetworkPlan, SendPlan } from "./prepare/plan.ts";
 
 /** What a message costs beyond its dispatch and its recipients' transitions, in ordinary dispatches. */
@@ -80,11 +81,10 @@ export class Messages {
 
   private offerToNeighbours(sender: number, reactions: Reactions): number {
     if (!this.network) return 0;
-    const { starts, neighbours } = this.network;
-    const start = starts[sender];
-    const end = starts[sender + 1];
-    let work = (end - start) >> 3;
-    for (let edge = start; edge < end; edge++) work += this.agents.offer(neighbours[edge], reactions);
+    const { listed } = this.network;
+    const count = this.network.list(sender);
+    let work = count >> 3;
+    for (let index = 0; index < count; index++) work += this.agents.offer(listed[index], reactions);
     return work;
   }
 

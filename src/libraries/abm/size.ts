@@ -1,6 +1,6 @@
 import { type Limits, raise } from "../../document/limits.ts";
 import { counted } from "../../document/wording.ts";
-import { expectedEdges } from "./networks.ts";
+import { expectedEdges } from "./networks/build.ts";
 import type { NetworkPlan } from "./prepare/plan.ts";
 
 interface Refusal {

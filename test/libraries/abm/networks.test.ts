@@ -1,15 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildNetwork } from "../../../src/libraries/abm/networks.ts";
+import { buildNetwork } from "../../../src/libraries/abm/networks/build.ts";
 import { Stream } from "../../../src/random/stream.ts";
 import { expectMean, meanAndVariance } from "../../support/models.ts";
 
 function rowsOf(plan, size, seed = 1) {
   const network = buildNetwork(plan, size, new Stream(seed, "network"));
-  const { starts, neighbours } = network ?? {};
-  return (
-    network && Array.from({ length: size }, (_, agent) => [...neighbours.subarray(starts[agent], starts[agent + 1])])
-  );
+  return network && Array.from({ length: size }, (_, agent) => [...network.listed.subarray(0, network.list(agent))]);
 }
 
 /** The share of pairs of an agent's neighbours that are neighbours too. */
