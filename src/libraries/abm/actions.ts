@@ -1,5 +1,6 @@
 import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";
+import type { ValuePlan } from "../../kernel/value-plan.ts";
 import type { Agents } from "./agents.ts";
 import type { Action } from "./chart.ts";
 import type { Messages } from "./messages.ts";
@@ -7,13 +8,11 @@ import type { ActionPlan } from "./prepare/plan.ts";
 
 /** `depart` is not among the results, since it takes effect only when the other actions are done. */
 export function actionsOf(plans: readonly ActionPlan[], agents: Agents, messages: Messages): Action[] {
-  const { context, attributes } = agents;
+  const { context } = agents;
   return plans.flatMap((plan): Action | [] => {
     switch (plan.type) {
-      case "setAttribute": {
-        const value = agents.value(plan.value);
-        return (agent) => attributes.set(agent, plan.column, value.sampleScalar(agent));
-      }
+      case "setAttribute":
+        return attributeSetter(agents, plan.column, plan.value);
       case "setState":
         return stateSetter(context.kernel.state.cells[plan.slot], agents.value(plan.value));
       case "send":
@@ -33,6 +32,17 @@ export function actionsOf(plans: readonly ActionPlan[], agents: Agents, messages
 
 export function departs(actions: readonly { readonly type: string }[]): boolean {
   return actions.some(({ type }) => type === "depart");
+}
+
+export function attributeSetter(agents: Agents, column: number, plan: ValuePlan): Action {
+  const { attributes } = agents;
+  const { cells, width } = attributes;
+  const value = agents.value(plan);
+  const mayBeText = plan.kind === "literal" || plan.kind === "parameter" || plan.kind === "discrete";
+  if (mayBeText) return (agent) => attributes.set(agent, column, value.sampleScalar(agent));
+  return (agent) => {
+    cells[agent * width + column] = value.sample(agent);
+  };
 }
 
 function stateSetter(cell: StateCell, value: Value): Action {

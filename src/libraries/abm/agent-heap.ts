@@ -18,6 +18,8 @@ export class AgentHeap {
   private ordered = 0;
   private mostOrdered = SMALL_HEAP;
   private horizon = Number.POSITIVE_INFINITY;
+  /** Whether `positions` is kept. Each store is a cache miss, and many heaps only ever lose their first. */
+  private isIndexed = false;
   private keys = new Float64Array(CHILDREN);
   private agents = new Int32Array(CHILDREN);
 
@@ -33,7 +35,7 @@ export class AgentHeap {
   }
 
   keyOf(agent: number): number {
-    return this.keys[this.positions[agent]];
+    return this.keys[this.positionOf(agent)];
   }
 
   /** Returns whether the agent is now the first. */
@@ -49,16 +51,42 @@ export class AgentHeap {
 
   /** Returns whether the agent was the first. */
   remove(agent: number): boolean {
-    // The first is the usual case, and its position would be a cache miss.
-    const position = agent === this.first ? 0 : this.positions[agent];
-    let vacant = position;
-    if (position < this.ordered) {
-      vacant = --this.ordered;
-      if (position < vacant) this.sift(vacant, this.sink(position, vacant));
+    const { keys, agents } = this;
+    const position = agent === agents[0] ? 0 : this.positionOf(agent);
+    const vacant = position < this.ordered ? --this.ordered : position;
+    if (position < vacant) {
+      // The heap's last entry takes the place: move that down past all lower keys, or else up.
+      const key = keys[vacant];
+      let place = position;
+      for (let eldest = CHILDREN * place + 1; eldest < vacant; eldest = CHILDREN * place + 1) {
+        let next = eldest;
+        if (eldest + CHILDREN <= vacant) {
+          // Arithmetic on the comparisons avoids branches that no processor can predict.
+          const left = eldest + +(keys[eldest + 1] < keys[eldest]);
+          const right = eldest + 2 + +(keys[eldest + 3] < keys[eldest + 2]);
+          next = left + ((right - left) & -(keys[right] < keys[left]));
+        } else for (let child = eldest + 1; child < vacant; child++) if (keys[child] < keys[next]) next = child;
+        if (keys[next] >= key) break;
+        keys[place] = keys[next];
+        agents[place] = agents[next];
+        if (this.isIndexed === true) this.positions[agents[next]] = place;
+        place = next;
+      }
+      if (position === 0) this.put(place, agents[vacant], key);
+      else this.sift(place, agents[vacant], key);
     }
-    if (vacant < --this.size) this.move(this.size, vacant);
+    const last = --this.size;
+    if (vacant < last) this.put(vacant, agents[last], keys[last]);
     if (this.ordered === 0) this.moveHorizon();
     return position === 0;
+  }
+
+  private positionOf(agent: number): number {
+    if (this.isIndexed === false) {
+      this.isIndexed = true;
+      for (let position = 0; position < this.size; position++) this.positions[this.agents[position]] = position;
+    }
+    return this.positions[agent];
   }
 
   private grow(): void {
@@ -69,11 +97,7 @@ export class AgentHeap {
   private put(position: number, agent: number, key: number): void {
     this.keys[position] = key;
     this.agents[position] = agent;
-    this.positions[agent] = position;
-  }
-
-  private move(from: number, to: number): void {
-    this.put(to, this.agents[from], this.keys[from]);
+    if (this.isIndexed === true) this.positions[agent] = position;
   }
 
   private moveHorizon(): void {
@@ -87,7 +111,10 @@ export class AgentHeap {
 
   private admitUpTo(horizon: number): void {
     const { keys, size } = this;
-    for (let position = 0; position < size; position++) if (keys[position] <= horizon) this.admit(position);
+    for (let position = 0; position < size; position++) {
+      while (position < size && keys[position] > horizon) position++;
+      if (position < size) this.admit(position);
+    }
   }
 
   /** Brings an entry from the rest into the heap. */
@@ -96,40 +123,17 @@ export class AgentHeap {
     const end = this.ordered++;
     const key = keys[position];
     const agent = agents[position];
-    this.move(end, position);
-    keys[end] = key;
-    agents[end] = agent;
-    this.sift(end, end);
+    this.put(position, agents[end], keys[end]);
+    this.sift(end, agent, key);
   }
 
-  /** Moves a vacancy down past all keys below that of the entry at `source`, and returns where it comes to rest. */
-  private sink(vacant: number, source: number): number {
-    const { keys, ordered } = this;
-    const key = keys[source];
+  /** Puts an entry in a vacant position, or as far above it as its key belongs. */
+  private sift(vacant: number, agent: number, key: number): void {
+    const { keys, agents } = this;
     let position = vacant;
-    for (let eldest = CHILDREN * position + 1; eldest < ordered; eldest = CHILDREN * position + 1) {
-      let next = eldest;
-      if (eldest + CHILDREN <= ordered) {
-        // Arithmetic on the comparisons avoids branches that no processor can predict.
-        const left = eldest + +(keys[eldest + 1] < keys[eldest]);
-        const right = eldest + 2 + +(keys[eldest + 3] < keys[eldest + 2]);
-        next = left + (right - left) * +(keys[right] < keys[left]);
-      } else for (let child = eldest + 1; child < ordered; child++) if (keys[child] < keys[next]) next = child;
-      if (keys[next] >= key) break;
-      this.move(next, position);
-      position = next;
-    }
-    return position;
-  }
-
-  /** Puts the entry at `source` in a vacant position, or as far above it as its key belongs. */
-  private sift(source: number, vacant: number): void {
-    const { keys } = this;
-    const key = keys[source];
-    const agent = this.agents[source];
-    let position = vacant;
-    for (; position > 0 && keys[(position - 1) >> 2] > key; position = (position - 1) >> 2) {
-      this.move((position - 1) >> 2, position);
+    for (let parent = (position - 1) >> 2; position > 0 && keys[parent] > key; parent = (position - 1) >> 2) {
+      this.put(position, agents[parent], keys[parent]);
+      position = parent;
     }
     this.put(position, agent, key);
   }

@@ -7,7 +7,7 @@ export class AgentSet {
   /** Which words are not 0. */
   private readonly occupied: AgentSet | undefined;
 
-  constructor(size: number) {
+  constructor(private readonly size: number) {
     this.words = new Int32Array((size >> 5) + 1);
     this.occupied = this.words.length > 2 ? new AgentSet(this.words.length) : undefined;
   }
@@ -16,6 +16,13 @@ export class AgentSet {
     const word = this.words[agent >> 5];
     this.words[agent >> 5] = word | (1 << agent);
     if (word === 0) this.occupied?.add(agent >> 5);
+  }
+
+  addAll(): void {
+    const { words, size } = this;
+    words.fill(-1);
+    words[size >> 5] = ~(-1 << size);
+    this.occupied?.addAll();
   }
 
   delete(agent: number): void {

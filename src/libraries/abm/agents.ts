@@ -3,10 +3,12 @@ import type { ComponentContext } from "../../kernel/context.ts";
 import type { Value } from "../../kernel/value.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
 import { type AgentSet, NOBODY } from "./agent-set.ts";
-import type { Action, Reactions, State, Transition } from "./chart.ts";
+import { perform, type Racer, type Reactions, type State, type Test, type Transition } from "./chart.ts";
+import { forEachAgent, type IndexColumn, indexColumn } from "./columns.ts";
 import { Departures } from "./departures.ts";
 import type { AttributePlan } from "./prepare/plan.ts";
 import { Schedule } from "./schedule.ts";
+import { Wave } from "./wave.ts";
 
 /** What a transition costs, in ordinary dispatches. */
 const TRANSITION_WORK = 2;
@@ -16,8 +18,11 @@ export class Agents {
   readonly attributes: AttributeTable;
   readonly schedule: Schedule;
   readonly departures: Departures;
-  /** The index of each agent's state; its complement while the agent is away. A byte each keeps them in the cache. */
-  private readonly places: Int8Array | Int32Array;
+  readonly wave: Wave;
+  /** The index of each agent's state; its complement while the agent is away. */
+  private readonly places: IndexColumn;
+  /** V8 compiles each of these once, and not again as a part of each of its many callers. */
+  private readonly outOfLine = { take: this.take, settle: this.settle };
 
   constructor(
     readonly context: ComponentContext,
@@ -26,9 +31,10 @@ export class Agents {
     attributes: readonly AttributePlan[],
     mostTimers: number,
   ) {
-    this.places = states.length <= 128 ? new Int8Array(size) : new Int32Array(size);
+    this.places = indexColumn(size, states.length);
     this.attributes = new AttributeTable(attributes.length, size);
-    this.schedule = new Schedule(context, size, mostTimers, (agent) => this.timerFired(agent));
+    this.schedule = new Schedule(this, mostTimers);
+    this.wave = new Wave(this);
     this.departures = new Departures(this, attributes);
   }
 
@@ -46,12 +52,31 @@ export class Agents {
     return this.context.value(plan, this.attributes);
   }
 
+  /** A guard or a condition. It calls the compiled expression itself, since a `Value` is much more for V8 to compile. */
+  test(plan: ValuePlan): Test {
+    if (plan.kind !== "expression") {
+      const value = this.value(plan);
+      return (agent) => value.sample(agent) !== 0;
+    }
+    const { values, compute } = this.context.kernel.state;
+    const { cells, width } = this.attributes;
+    const { evaluate } = plan.expression;
+    return (agent) => evaluate(values, cells, agent * width, compute) !== 0;
+  }
+
+  /** As `begin`, for a state that has no actions on entry, and no timed trigger but the wave's. */
+  beginAlike({ index, sets, timed }: State): void {
+    this.places.fill(index);
+    for (const set of sets) set.addAll();
+    if (timed.length > 0) this.wave.joinAll(timed[0].transition);
+  }
+
   /** Has each agent, already counted in the initial state, enter it. */
   begin(initial: State, departs: boolean): void {
-    for (let agent = 0; agent < this.size; agent++) {
+    forEachAgent(this.size, (agent) => {
       perform(initial.onEnter, agent);
-      this.settle(agent, initial, departs);
-    }
+      this.outOfLine.settle.call(this, agent, initial, departs);
+    });
   }
 
   /** Takes the first transition that is open to a resident agent. Returns the work done. */
@@ -61,8 +86,20 @@ export class Agents {
     if (transitions === undefined) return 0;
     const transition = firstOpen(transitions, agent);
     if (transition === undefined) return 1;
-    this.take(agent, transition);
+    this.outOfLine.take.call(this, agent, transition);
     return TRANSITION_WORK;
+  }
+
+  /** Offers to the first `count` of some agents. Returns the work done. */
+  offerToEach(agents: Int32Array, count: number, reactions: Reactions): number {
+    const { places } = this;
+    const { byState } = reactions;
+    let work = 0;
+    for (let index = 0; index < count; index++) {
+      const place = places[agents[index]];
+      if (place >= 0 && byState[place] !== undefined) work += this.offer(agents[index], reactions);
+    }
+    return work;
   }
 
   /** Offers to every agent but one, in index order. Returns the work done. */
@@ -75,29 +112,16 @@ export class Agents {
     return work;
   }
 
-  /** Fires the triggers that are due, in document order, until a guard holds. */
-  timerFired(agent: number): void {
-    const { schedule } = this;
-    const { timed } = this.states[this.places[agent]];
-    schedule.disarm(agent);
-    for (let slot = 0; slot < timed.length; slot++) {
-      if (!schedule.isDue(agent, slot)) continue;
-      if (this.attempt(agent, timed[slot].transition)) return;
-      timed[slot].refused(agent);
-    }
-    schedule.arm(agent, timed);
-  }
-
-  /** The token of a `SeparateTimeout` is its agent, plus `size` times one more than its slot. */
-  separateTimerFired(token: number): void {
-    const agent = token % this.size;
-    this.attempt(agent, this.stateOf(agent).timed[(token - agent) / this.size - 1].transition);
+  /** Fires one of the timed triggers of a resident agent. */
+  fire(agent: number, slot: number): void {
+    const trigger = this.states[this.places[agent]].timed[slot];
+    if (!this.attempt(agent, trigger.transition)) trigger.refused(agent);
   }
 
   /** Takes a transition if its guard holds, and returns whether it did. */
   attempt(agent: number, transition: Transition): boolean {
     if (!isOpen(transition, agent)) return false;
-    this.take(agent, transition);
+    this.outOfLine.take.call(this, agent, transition);
     return true;
   }
 
@@ -105,20 +129,20 @@ export class Agents {
   welcome(agent: number): void {
     const state = this.stateOf(agent);
     const transition = firstOpen(state.arrivals, agent);
-    if (transition) this.cross(agent, transition);
+    if (transition) this.take(agent, transition);
     else this.reside(agent, state);
   }
 
   private take(agent: number, transition: Transition): void {
-    const { timed, sets } = transition.from;
-    for (let slot = 0; slot < timed.length; slot++) timed[slot].stop(agent);
-    for (let index = 0; index < sets.length; index++) sets[index].delete(agent);
-    this.schedule.disarm(agent);
-    this.cross(agent, transition);
-  }
-
-  private cross(agent: number, transition: Transition): void {
     const { from, to } = transition;
+    // An agent that has just come back is waiting for nothing.
+    if (this.places[agent] >= 0) {
+      const { timed, sets } = from;
+      this.wave.leave(agent);
+      this.schedule.disarm(agent);
+      for (let slot = 0; slot < timed.length; slot++) timed[slot].stop(agent);
+      for (let index = 0; index < sets.length; index++) sets[index].delete(agent);
+    }
     perform(from.onExit, agent);
     perform(transition.actions, agent);
     if (from !== to) {
@@ -129,11 +153,16 @@ export class Agents {
     if (this.context.wants("agent.transitioned")) {
       this.context.emit("agent.transitioned", { agentId: this.nameOf(agent), from: from.id, to: to.id });
     }
-    this.settle(agent, to, transition.departs);
+    this.outOfLine.settle.call(this, agent, to, transition.departs);
   }
 
   private settle(agent: number, state: State, departs: boolean): void {
     const { timed } = state;
+    if (state.isRace === true && departs === false) {
+      this.place(agent, state);
+      this.schedule.race(agent, timed as Racer[]);
+      return;
+    }
     for (let slot = 0; slot < timed.length; slot++) timed[slot].draw(agent);
     if (departs) {
       this.places[agent] = ~state.index;
@@ -141,16 +170,17 @@ export class Agents {
     } else this.reside(agent, state);
   }
 
-  private reside(agent: number, { index, timed, sets }: State): void {
-    this.places[agent] = index;
-    for (let set = 0; set < sets.length; set++) sets[set].add(agent);
+  private reside(agent: number, state: State): void {
+    const { timed } = state;
+    this.place(agent, state);
     for (let slot = 0; slot < timed.length; slot++) timed[slot].start(agent);
     this.schedule.arm(agent, timed);
   }
-}
 
-function perform(actions: readonly Action[], agent: number): void {
-  for (let index = 0; index < actions.length; index++) actions[index](agent);
+  private place(agent: number, { index, sets }: State): void {
+    this.places[agent] = index;
+    for (let set = 0; set < sets.length; set++) sets[set].add(agent);
+  }
 }
 
 function firstOpen(transitions: readonly Transition[], agent: number): Transition | undefined {
@@ -160,7 +190,5 @@ function firstOpen(transitions: readonly Transition[], agent: number): Transitio
 }
 
 function isOpen({ condition, guard }: Transition, agent: number): boolean {
-  return (
-    (condition === undefined || condition.sample(agent) !== 0) && (guard === undefined || guard.sample(agent) !== 0)
-  );
+  return (condition === undefined || condition(agent)) && (guard === undefined || guard(agent));
 }

@@ -1,8 +1,12 @@
 import type { StateCell } from "../../kernel/state.ts";
-import type { Value } from "../../kernel/value.ts";
 import { AgentSet } from "./agent-set.ts";
 
 export type Action = (agent: number) => void;
+export type Test = (agent: number) => boolean;
+
+export function perform(actions: readonly Action[], agent: number): void {
+  for (let index = 0; index < actions.length; index++) actions[index].call(undefined, agent);
+}
 
 /** A state of the chart, in one run. */
 export class State {
@@ -19,14 +23,16 @@ export class State {
     readonly id: string,
     /** `inState.<id>` */
     readonly count: StateCell,
+    /** See `Timing`. Its timed triggers are then all `Racer`s. */
+    readonly isRace: boolean,
   ) {}
 }
 
 export interface Transition {
   readonly from: State;
   readonly to: State;
-  readonly condition: Value | undefined;
-  readonly guard: Value | undefined;
+  readonly condition: Test | undefined;
+  readonly guard: Test | undefined;
   readonly actions: readonly Action[];
   readonly departs: boolean;
 }
@@ -42,6 +48,11 @@ export interface TimedTrigger {
   stop(agent: number): void;
   /** It has fired, and the guard did not hold. */
   refused(agent: number): void;
+}
+
+export interface Racer extends TimedTrigger {
+  /** In place of `draw` and `start`: samples the time until it fires, and keeps no record. */
+  drawDelay(agent: number): number;
 }
 
 /** The transitions that answer one stimulus: a topic or a poll. */

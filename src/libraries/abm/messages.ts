@@ -27,7 +27,7 @@ export class Messages {
     private readonly networkPlan: NetworkPlan,
     private readonly stateCount: number,
   ) {
-    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(() => this.deliver()));
+    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(this.deliver));
   }
 
   connect(): void {
@@ -55,9 +55,7 @@ export class Messages {
     const { agents } = this;
     const reactions = this.reactionsTo(topic);
     if (to === "self" || to === "random") return (recipient) => agents.offer(recipient, reactions);
-    if (to === "connected" && !isComplete(this.networkPlan, agents.size)) {
-      return (sender) => this.offerToNeighbours(sender, reactions);
-    }
+    if (to === "connected" && !isComplete(this.networkPlan, agents.size)) return this.deliveryToNeighbours(reactions);
     reactions.trackListeners(agents.size);
     return to === "all" ? () => agents.offerToAll(reactions) : (sender) => agents.offerToAll(reactions, sender);
   }
@@ -74,18 +72,18 @@ export class Messages {
     this.prompts.add();
   }
 
-  private deliver(): void {
+  private readonly deliver = (): void => {
     const delivery = this.deliveries[this.pending.shift()];
-    this.agents.context.kernel.spend(MESSAGE_WORK + delivery(this.pending.shift()));
-  }
+    this.agents.context.kernel.spend(MESSAGE_WORK + delivery.call(undefined, this.pending.shift()));
+  };
 
-  private offerToNeighbours(sender: number, reactions: Reactions): number {
-    if (!this.network) return 0;
-    const { listed } = this.network;
-    const count = this.network.list(sender);
-    let work = count >> 3;
-    for (let index = 0; index < count; index++) work += this.agents.offer(listed[index], reactions);
-    return work;
+  private deliveryToNeighbours(reactions: Reactions): Delivery {
+    return (sender) => {
+      const { network, agents } = this;
+      if (network === undefined) return 0;
+      const count = network.list(sender);
+      return (count >> 3) + agents.offerToEach(network.listed, count, reactions);
+    };
   }
 
   private announce({ topic, to, payload }: SendPlan, sender: number, recipient: number): void {

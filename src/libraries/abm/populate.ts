@@ -1,9 +1,10 @@
 import type { ComponentContext } from "../../kernel/context.ts";
-import { actionsOf, departs } from "./actions.ts";
+import { actionsOf, attributeSetter, departs } from "./actions.ts";
 import { Agents } from "./agents.ts";
-import { Reactions, State, type Transition } from "./chart.ts";
+import { perform, Reactions, State, type Transition } from "./chart.ts";
+import { forEachAgent } from "./columns.ts";
 import { Messages } from "./messages.ts";
-import type { AttributePlan, ChartPlan, PopulationPlan, TransitionPlan } from "./prepare/plan.ts";
+import type { AttributePlan, ChartPlan, PopulationPlan, StatePlan } from "./prepare/plan.ts";
 import { Headcount, wholeAgents } from "./size.ts";
 import { Hazard } from "./triggers/hazard.ts";
 import { SharedHazard } from "./triggers/shared-hazard.ts";
@@ -12,7 +13,9 @@ import { SeparateTimeout, Timeout } from "./triggers/timeout.ts";
 /** Makes the agents of one run, links them, and sets them going. */
 export function populate(context: ComponentContext, plan: PopulationPlan): Agents {
   const { chart } = plan;
-  const states = chart.states.map(({ id }, index) => new State(index, id, context.state(`inState.${id}`)));
+  const states = chart.states.map(
+    ({ id, timing }, index) => new State(index, id, context.state(`inState.${id}`), timing.isRace),
+  );
   const agents = new Agents(context, sizeOf(context, plan), states, plan.attributes, mostTimedTriggers(chart));
   const messages = new Messages(agents, plan.network, states.length);
   const conditions = bindChart(chart, states, agents, messages);
@@ -21,13 +24,20 @@ export function populate(context: ComponentContext, plan: PopulationPlan): Agent
   messages.connect();
   agents.departures.start();
   for (const { index, count } of states) count.publish(index === chart.initial ? agents.size : 0);
-  const { onEnter } = chart.states[chart.initial];
-  // A message would come between one agent's timeout and the next.
-  agents.schedule.isWaveOpen = onEnter.every(({ type }) => type !== "send");
-  agents.begin(states[chart.initial], departs(onEnter));
-  agents.schedule.isWaveOpen = false;
+  begin(agents, states[chart.initial], chart.states[chart.initial]);
   if (conditions.listeners) pollEveryTimeUnit(agents, conditions);
   return agents;
+}
+
+function begin(agents: Agents, initial: State, { onEnter, timing }: StatePlan): void {
+  if (onEnter.length === 0 && timing.isAlikeForAll) {
+    agents.beginAlike(initial);
+    return;
+  }
+  // A message would come between one agent's timeout and the next.
+  agents.wave.isOpen = onEnter.every(({ type }) => type !== "send");
+  agents.begin(initial, departs(onEnter));
+  agents.wave.isOpen = false;
 }
 
 function sizeOf(context: ComponentContext, plan: PopulationPlan): number {
@@ -38,32 +48,13 @@ function sizeOf(context: ComponentContext, plan: PopulationPlan): number {
   return wholeAgents(size);
 }
 
-/** The timeouts and rates of each state. */
-function timedTransitions({ states, transitions }: ChartPlan): TransitionPlan[][] {
-  const byState = states.map((): TransitionPlan[] => []);
-  for (const transition of transitions) {
-    if (transition.trigger.type === "timeout" || transition.trigger.type === "rate")
-      byState[transition.from].push(transition);
-  }
-  return byState;
-}
-
-function mostTimedTriggers(chart: ChartPlan): number {
-  return timedTransitions(chart).reduce((most, { length }) => Math.max(most, length), 0);
-}
-
-/** Whether a trigger that is an agent's earliest can hand that place to another: when it is refused, or its rate falls. */
-function canGiveWay({ guard, trigger }: TransitionPlan): boolean {
-  const isOwnChangingRate = trigger.type === "rate" && trigger.isChanging && trigger.factors?.columns.length !== 0;
-  return guard !== undefined || isOwnChangingRate;
+function mostTimedTriggers({ states }: ChartPlan): number {
+  return states.reduce((most, { timing }) => Math.max(most, timing.count), 0);
 }
 
 /** Gives each state its actions and each transition its trigger. Returns the transitions that are polled. */
 function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, messages: Messages): Reactions {
   const conditions = new Reactions(states.length);
-  const timeoutKinds = timedTransitions(chart).map((timed) =>
-    timed.length > 1 && timed.some(canGiveWay) ? SeparateTimeout : Timeout,
-  );
   chart.states.forEach(({ onEnter, onExit }, index) => {
     states[index].onEnter = actionsOf(onEnter, agents, messages);
     states[index].onExit = actionsOf(onExit, agents, messages);
@@ -72,16 +63,18 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
     const transition: Transition = {
       from: states[from],
       to: states[to],
-      condition: trigger.type === "condition" ? agents.value(trigger.condition) : undefined,
-      guard: guard && agents.value(guard),
+      condition: trigger.type === "condition" ? agents.test(trigger.condition) : undefined,
+      guard: guard && agents.test(guard),
       actions: actionsOf(actions, agents, messages),
       departs: [chart.states[from].onExit, actions, chart.states[to].onEnter].some(departs),
     };
     const { timed, arrivals } = transition.from;
     switch (trigger.type) {
-      case "timeout":
-        timed.push(new timeoutKinds[from](agents, transition, timed.length, agents.value(trigger.delay)));
+      case "timeout": {
+        const Kind = chart.states[from].timing.hasSeparateTimeouts ? SeparateTimeout : Timeout;
+        timed.push(new Kind(agents, transition, timed.length, agents.value(trigger.delay)));
         break;
+      }
       case "rate":
         timed.push(
           trigger.factors
@@ -104,12 +97,8 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
 }
 
 function initialiseAttributes(agents: Agents, plans: readonly AttributePlan[]): void {
-  const { attributes, size } = agents;
-  const values = plans.map(({ init }) => agents.value(init));
-  for (let agent = 0; agent < size; agent++) {
-    for (let column = 0; column < values.length; column++)
-      attributes.set(agent, column, values[column].sampleScalar(agent));
-  }
+  const setters = plans.map(({ init }, column) => attributeSetter(agents, column, init));
+  if (setters.length > 0) forEachAgent(agents.size, (agent) => perform(setters, agent));
 }
 
 function pollEveryTimeUnit(agents: Agents, conditions: Reactions): void {

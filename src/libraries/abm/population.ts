@@ -83,9 +83,7 @@ class Population implements Component {
   }
 
   timerFired(token: number): void {
-    if (token < 0) this.agents.schedule.runChore(token);
-    else if (token < this.agents.size) this.agents.timerFired(token);
-    else this.agents.separateTimerFired(token);
+    this.agents.schedule.timerFired(token);
   }
 
   receive(entity: Entity): boolean {

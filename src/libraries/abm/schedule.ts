@@ -1,9 +1,11 @@
 import type { ComponentContext } from "../../kernel/context.ts";
-import type { Prompts } from "../../kernel/prompts.ts";
-import { NO_TIMER, type Timer, type Timers } from "../../kernel/timers.ts";
+import type { Timer, Timers } from "../../kernel/timers.ts";
+import { allocate } from "../../numerics/slab.ts";
 import { AgentHeap } from "./agent-heap.ts";
 import { AgentLine, LINK_FIELDS } from "./agent-line.ts";
-import type { TimedTrigger } from "./chart.ts";
+import type { Agents } from "./agents.ts";
+import type { Racer, TimedTrigger } from "./chart.ts";
+import { type IndexColumn, indexColumn } from "./columns.ts";
 
 /** The due time of a trigger that is not running. */
 export const NEVER = Number.POSITIVE_INFINITY;
@@ -13,28 +15,34 @@ export const DUE = 0;
 export const NOTE = 1;
 const CELL_FIELDS = 2;
 
-/** In place of a timer of its own, an agent may be waiting in the heap, in the wave, or in a line, counting down. */
-const IN_HEAP = -2;
-const IN_WAVE = -3;
-const IN_FIRST_LINE = -4;
+/** Where an agent waits. It takes the low bits of its wait, and the slot that it waits for takes the rest. */
+const NOWHERE = 0;
+const IN_HEAP = 1;
+const IN_LINE = 2;
+const ON_OWN_TIMER = 3;
+const WHERE_BITS = 2;
+const WHERE_MASK = 3;
 
 /** The line of a trigger whose times have a continuous distribution. */
 export const NO_LINE = -1;
 
 /**
  * What a population has on the calendar. An agent waits only for the earliest of its state's triggers, and each firing
- * is a dispatch of its own, whose token is the agent. Negative tokens are chores of the whole population.
+ * is a dispatch of its own. A trigger's slot is its place among those of its state. Negative tokens are chores of the
+ * whole population, and any other is an agent plus `size` times a slot.
  *
  * Most waits share a timer, which saves memory and leaves the order of dispatch as it was. Times drawn from a continuous
- * distribution tie with nothing, so they wait in a heap. Other timeouts each have a line. The wave is the agents that,
- * at the start, set a timeout of 0, with nothing between them.
+ * distribution tie with nothing, so they wait in a heap. Other timeouts each have a line.
  */
 export class Schedule {
-  /** For each agent, its timer and then a cell for each trigger of its present state. */
+  /** For each agent, a cell for each trigger of its present state. */
   readonly records: Float64Array;
-  /** Whether agents may join the wave. */
-  isWaveOpen = false;
+  /** These stay in the cache, and spare a firing from reading `records`. */
+  private readonly waits: IndexColumn;
+  /** The number of an agent's line, or its own timer. */
+  private readonly tickets: Float64Array;
   private readonly stride: number;
+  private readonly context: ComponentContext;
   private readonly timers: Timers;
   private readonly chores: (() => void)[] = [];
   private readonly heap: AgentHeap;
@@ -43,22 +51,22 @@ export class Schedule {
   private heapTimer: Timer = Number.NaN;
   private readonly lines: AgentLine[] = [];
   private links: Float64Array | undefined = undefined;
-  private readonly wave: Prompts;
-  /** No agent below this is in the wave. */
-  private waveFront = 0;
+  /** V8 compiles this once, and not again as a part of each of its callers. */
+  private readonly outOfLine = { followHeap: this.followHeap };
 
   constructor(
-    private readonly context: ComponentContext,
-    private readonly size: number,
+    private readonly agents: Agents,
     mostTriggers: number,
-    private readonly fire: (agent: number) => void,
   ) {
-    this.stride = 1 + mostTriggers * CELL_FIELDS;
-    this.records = new Float64Array(size * this.stride).fill(NO_TIMER);
+    const { context, size } = agents;
+    this.stride = mostTriggers * CELL_FIELDS;
+    this.records = allocate(Float64Array, size * this.stride);
+    this.waits = indexColumn(size, mostTriggers << WHERE_BITS);
+    this.tickets = allocate(Float64Array, size);
+    this.context = context;
     this.timers = context.timers;
-    this.heap = new AgentHeap(new Int32Array(size));
-    this.heapToken = this.addChore(() => fire(this.heap.first));
-    this.wave = this.timers.prompts(this.addChore(() => fire(this.advanceWave())));
+    this.heap = new AgentHeap(allocate(Int32Array, size));
+    this.heapToken = this.addChore(() => this.fire(this.heap.first));
   }
 
   /** Returns the token that a timer needs to run `chore`. */
@@ -66,13 +74,14 @@ export class Schedule {
     return -this.chores.push(chore);
   }
 
-  runChore(token: number): void {
-    this.chores[~token]();
+  timerFired(token: number): void {
+    if (token < 0) this.chores[~token].call(undefined);
+    else this.agents.fire(token % this.agents.size, (token / this.agents.size) | 0);
   }
 
   /** Returns the number of a new line. */
   addLine(): number {
-    this.links ??= new Float64Array(this.size * LINK_FIELDS);
+    this.links ??= allocate(Float64Array, this.agents.size * LINK_FIELDS);
     const line: AgentLine = new AgentLine(
       this.links,
       this.timers,
@@ -81,13 +90,15 @@ export class Schedule {
     return this.lines.push(line) - 1;
   }
 
-  /** Where in `records` a trigger's cell starts. `slot` is the trigger's place among those of its state. */
+  /** Where in `records` a trigger's cell starts. */
   cellOf(agent: number, slot: number): number {
-    return agent * this.stride + 1 + slot * CELL_FIELDS;
+    return agent * this.stride + slot * CELL_FIELDS;
   }
 
-  isDue(agent: number, slot: number): boolean {
-    return this.records[this.cellOf(agent, slot) + DUE] <= this.context.now;
+  /** Sets a timer for one trigger of one agent. */
+  ownTimer(agent: number, slot: number, time: number): Timer {
+    if (time === this.context.now) this.agents.wave.isOpen = false;
+    return this.timers.at(time, slot * this.agents.size + agent);
   }
 
   /** Has an agent that is waiting for nothing wait for the earliest of its triggers. */
@@ -101,34 +112,67 @@ export class Schedule {
       time = due;
       earliest = slot;
     }
-    if (time === NEVER) return;
-    const { line } = triggers[earliest];
-    if (line === NO_LINE && time > this.context.now) {
-      records[agent * this.stride] = IN_HEAP;
-      if (this.heap.add(agent, time)) this.followHeap();
-    } else records[agent * this.stride] = this.waitInOrder(agent, time, line);
+    if (time !== NEVER) this.wait(agent, earliest, time, triggers[earliest].line);
+  }
+
+  /** Draws all the triggers of a state that `isRace`, and has an agent wait for the winner. It keeps no records. */
+  race(agent: number, triggers: readonly Racer[]): void {
+    const { now } = this.context;
+    let time = NEVER;
+    let earliest = 0;
+    for (let slot = 0; slot < triggers.length; slot++) {
+      const due = now + triggers[slot].drawDelay(agent);
+      // Arithmetic avoids a branch that no processor could predict.
+      earliest += (slot - earliest) * +(due < time);
+      time = Math.min(time, due);
+    }
+    if (time === NEVER || (time === now && this.agents.wave.join(agent, triggers[earliest].transition))) return;
+    this.wait(agent, earliest, time, triggers[earliest].line);
   }
 
   /** Follows a change to the due time of a rate. A timeout that is still the earliest keeps its place. */
   rearm(agent: number, triggers: readonly TimedTrigger[], changedSlot: number): void {
-    const timer = this.records[agent * this.stride];
-    if (timer !== NO_TIMER && timer !== IN_HEAP) {
-      const changed = this.records[this.cellOf(agent, changedSlot) + DUE];
-      if (triggers.some((_, slot) => this.records[this.cellOf(agent, slot) + DUE] < changed)) return;
-    }
+    const isInOrder = (this.waits[agent] & WHERE_MASK) >= IN_LINE;
+    if (isInOrder && this.dueTime(agent, this.slotOf(agent)) < this.dueTime(agent, changedSlot)) return;
     this.disarm(agent);
     this.arm(agent, triggers);
   }
 
+  /** Follows a rate that was refused and drawn again: fires the next trigger that is due, or else waits anew. */
+  passOver(agent: number, triggers: readonly TimedTrigger[], refusedSlot: number): void {
+    this.disarm(agent);
+    let slot = refusedSlot + 1;
+    while (slot < triggers.length && this.dueTime(agent, slot) > this.context.now) slot++;
+    if (slot < triggers.length) this.agents.fire(agent, slot);
+    else this.arm(agent, triggers);
+  }
+
   disarm(agent: number): void {
-    const timer = this.records[agent * this.stride];
-    if (timer === NO_TIMER) return;
-    this.records[agent * this.stride] = NO_TIMER;
-    if (timer === IN_HEAP) {
-      if (this.heap.remove(agent)) this.followHeap();
-    } else if (timer === IN_WAVE) this.wave.withdraw();
-    else if (timer <= IN_FIRST_LINE) this.lines[IN_FIRST_LINE - timer].leave(agent);
-    else this.timers.cancel(timer);
+    const where = this.waits[agent] & WHERE_MASK;
+    this.waits[agent] = NOWHERE;
+    if (where === IN_HEAP) {
+      if (this.heap.remove(agent)) this.outOfLine.followHeap.call(this);
+    } else if (where === IN_LINE) this.lines[this.tickets[agent]].leave(agent);
+    else if (where === ON_OWN_TIMER) this.timers.cancel(this.tickets[agent]);
+  }
+
+  private wait(agent: number, slot: number, time: number, line: number): void {
+    if (line === NO_LINE && time > this.context.now) {
+      this.waits[agent] = (slot << WHERE_BITS) | IN_HEAP;
+      if (this.heap.add(agent, time)) this.outOfLine.followHeap.call(this);
+    } else this.waitInOrder(agent, slot, time, line);
+  }
+
+  private dueTime(agent: number, slot: number): number {
+    return this.records[this.cellOf(agent, slot) + DUE];
+  }
+
+  private slotOf(agent: number): number {
+    return this.waits[agent] >> WHERE_BITS;
+  }
+
+  private fire(agent: number): void {
+    this.agents.fire(agent, this.slotOf(agent));
   }
 
   private followHeap(): void {
@@ -137,22 +181,10 @@ export class Schedule {
     if (heap.size > 0) this.heapTimer = timers.at(heap.lowestKey, this.heapToken);
   }
 
-  /** For a time that may tie with others. Returns the agent's timer, or what stands in for it. */
-  private waitInOrder(agent: number, time: number, line: number): Timer {
-    if (time > this.context.now) {
-      if (this.lines[line].join(agent, time)) return IN_FIRST_LINE - line;
-    } else if (this.isWaveOpen === true) {
-      this.wave.add();
-      return IN_WAVE;
-    }
-    return this.timers.at(time, agent);
-  }
-
-  /** Takes the next agent out of the wave. */
-  private advanceWave(): number {
-    const { records, stride } = this;
-    while (records[this.waveFront * stride] !== IN_WAVE) this.waveFront++;
-    records[this.waveFront * stride] = NO_TIMER;
-    return this.waveFront;
+  /** For a time that may tie with others. */
+  private waitInOrder(agent: number, slot: number, time: number, line: number): void {
+    const isInLine = time > this.context.now && this.lines[line].join(agent, time);
+    this.waits[agent] = (slot << WHERE_BITS) | (isInLine ? IN_LINE : ON_OWN_TIMER);
+    this.tickets[agent] = isInLine ? line : this.ownTimer(agent, slot, time);
   }
 }

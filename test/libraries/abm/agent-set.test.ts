@@ -19,3 +19,18 @@ test("a set of agents is walked in index order, at any size", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test.each([0, 1, 31, 32, 64, 2047, 2048, 5000])(
+  "a set that is given all of %d agents holds those and no more",
+  (size) => {
+    const set = new AgentSet(size);
+    set.addAll();
+    const walked = [];
+    for (let agent = set.firstFrom(0); agent !== NOBODY; agent = set.firstFrom(agent + 1)) {
+      walked.push(agent);
+      set.delete(agent);
+    }
+    expect(walked).toEqual([...Array(size).keys()]);
+    expect(set.firstFrom(0)).toBe(NOBODY);
+  },
+);

@@ -1,9 +1,8 @@
-import { grown } from "../../../kernel/arrays.ts";
 import { ln } from "../../../numerics/elementary.ts";
 import type { Stream } from "../../../random/stream.ts";
 import type { NetworkPlan } from "../prepare/plan.ts";
-import { Network } from "./network.ts";
-import type { Edges } from "./rows.ts";
+import { Lattice, Network } from "./network.ts";
+import { Edges } from "./rows.ts";
 import { smallWorld } from "./small-world.ts";
 
 /** Whether everyone is everyone's neighbour. Such a network is never stored. */
@@ -24,7 +23,7 @@ export function buildNetwork(plan: NetworkPlan, size: number, stream: Stream): N
   if (expected <= 0) return undefined;
   const { topology, k, p } = plan;
   if (topology === "smallWorld") return smallWorld(size, reachOf(k), p, stream);
-  return new Network(randomEdges(size, p, expected, stream));
+  return new Network(new Lattice(size, 0), randomEdges(size, p, expected, stream));
 }
 
 /** Ring neighbours on each side. */
@@ -34,19 +33,13 @@ function reachOf(k: number): number {
 
 /** G(n, p). The pairs that are passed over between one edge and the next are geometric, so each edge costs one draw. */
 function randomEdges(size: number, p: number, expected: number, stream: Stream): Edges {
-  const starts = new Int32Array(size + 1);
-  let ends = new Int32Array(Math.ceil(expected + 4 * Math.sqrt(expected)));
+  const edges = new Edges(expected);
   // For a tiny p, 1 - p would lose its digits.
   const rate = p < 1e-6 ? p + (p * p) / 2 : -ln(1 - p);
-  let count = 0;
   let other = Math.floor(stream.exponential() / rate);
   for (let agent = 0; agent < size; agent++) {
-    for (; other < agent; other += 1 + Math.floor(stream.exponential() / rate)) {
-      if (count === ends.length) ends = grown(ends);
-      ends[count++] = other;
-    }
+    for (; other < agent; other += 1 + Math.floor(stream.exponential() / rate)) edges.add(agent, other);
     other -= agent;
-    starts[agent + 1] = count;
   }
-  return { starts, ends };
+  return edges;
 }

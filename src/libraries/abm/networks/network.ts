@@ -1,40 +1,62 @@
-import { bothWays, type Edges } from "./rows.ts";
+import { allocate } from "../../../numerics/slab.ts";
+import { type Edges, rowsOf } from "./rows.ts";
 
-const NO_CUTS = new Uint8Array(0);
+/** Each agent's links to the `reach` agents after it, numbered in that order. Any of them may be cut. */
+export class Lattice {
+  private readonly cuts: Uint8Array;
+
+  constructor(
+    readonly size: number,
+    readonly reach: number,
+  ) {
+    this.cuts = allocate(Uint8Array, Math.ceil((size * reach) / 8));
+  }
+
+  cut(edge: number): void {
+    this.cuts[edge >> 3] |= 1 << (edge & 7);
+  }
+
+  /** 1 if an agent's link to the one `distance` after it is whole, and 0 if it is cut. */
+  links(agent: number, distance: number): number {
+    const edge = agent * this.reach + distance - 1;
+    return ~(this.cuts[edge >> 3] >> (edge & 7)) & 1;
+  }
+}
 
 /**
- * Who is whose neighbour. Each agent is linked to the `reach` agents after it, except where `cuts` has a 1, and has any
- * other links in compressed rows. So a small world stores little but its shortcuts, and stays in the processor's cache.
+ * Who is whose neighbour: a lattice that ends at the last agent, and any other links in compressed rows. So a small
+ * world stores little but its shortcuts, and stays in the processor's cache.
  */
 export class Network {
   /** The agents that `list` found. */
   readonly listed: Int32Array;
   private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
+  private readonly others: Int32Array;
 
   constructor(
+    private readonly lattice: Lattice,
     others: Edges,
-    private readonly reach = 0,
-    private readonly cuts = NO_CUTS,
   ) {
-    ({ starts: this.starts, ends: this.ends } = bothWays(others));
-    this.listed = new Int32Array(this.starts.length - 1);
+    const { starts, neighbours } = rowsOf(others, lattice.size);
+    this.starts = starts;
+    this.others = neighbours;
+    this.listed = allocate(Int32Array, lattice.size);
   }
 
   /** Puts an agent's neighbours at the start of `listed`, in index order, and returns how many there are. */
   list(agent: number): number {
-    const { listed, ends, reach, cuts } = this;
+    const { listed, others, lattice } = this;
     const end = this.starts[agent + 1];
-    let edge = this.starts[agent];
+    let other = this.starts[agent];
     let count = 0;
-    const last = Math.min(agent + reach, listed.length - 1);
-    for (let near = Math.max(agent - reach, 0); near <= last; near++) {
+    const last = Math.min(agent + lattice.reach, lattice.size - 1);
+    for (let near = Math.max(agent - lattice.reach, 0); near <= last; near++) {
       if (near === agent) continue;
-      while (edge < end && ends[edge] < near) listed[count++] = ends[edge++];
+      while (other < end && others[other] < near) listed[count++] = others[other++];
       listed[count] = near;
-      count += 1 - cuts[Math.min(agent, near) * reach + Math.abs(near - agent) - 1];
+      count += lattice.links(Math.min(agent, near), Math.abs(near - agent));
     }
-    while (edge < end) listed[count++] = ends[edge++];
+    while (other < end) listed[count++] = others[other++];
     return count;
   }
 }

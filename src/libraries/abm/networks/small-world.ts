@@ -1,23 +1,31 @@
+import { grown } from "../../../kernel/arrays.ts";
+import { allocate } from "../../../numerics/slab.ts";
 import type { Stream } from "../../../random/stream.ts";
-import { Network } from "./network.ts";
-import type { Edges } from "./rows.ts";
+import { Lattice, Network } from "./network.ts";
+import { Edges } from "./rows.ts";
 
 const NONE = -1;
 
 /** Watts and Strogatz: a ring lattice, in which each edge's far end moves, with chance `p`, to an agent not yet linked. */
 export function smallWorld(size: number, reach: number, p: number, stream: Stream): Network {
-  const rewiring = new Rewiring(size, reach, p, stream);
-  for (let agent = 0; agent < size; agent++) rewiring.moveEdgesOf(agent);
-  return new Network(rewiring, reach, rewiring.cuts);
+  const lattice = new Lattice(size, reach);
+  const shortcuts = new Edges(p * size * reach + (reach * (reach + 1)) / 2);
+  new Rewiring(lattice, shortcuts, p, stream).moveEach();
+  closeRing(lattice, shortcuts);
+  return new Network(lattice, shortcuts);
 }
 
-/** Moves the edges of a ring lattice, in order, without making a loop or a repeat. Its own edges are the shortcuts. */
-class Rewiring implements Edges {
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
-  /** 1 for each edge of the lattice that has been moved. */
-  readonly cuts: Uint8Array;
-  private count = 0;
+/** A network's lattice ends at the last agent, so the edges that lead round to the first ones count as shortcuts. */
+function closeRing(lattice: Lattice, shortcuts: Edges): void {
+  const { size, reach } = lattice;
+  for (let agent = size - reach; agent < size; agent++) {
+    for (let distance = size - agent; distance <= reach; distance++)
+      if (lattice.links(agent, distance) === 1) shortcuts.add(agent, agent + distance - size);
+  }
+}
+
+/** Moves the edges of a ring lattice, in order, without making a loop or a repeat. */
+class Rewiring {
   /** The agent whose edges are being moved. */
   private agent = NONE;
   /** Those that it is not linked to, where they are too few to find by trying at random. */
@@ -26,56 +34,46 @@ class Rewiring implements Edges {
   private readonly marks: Int32Array;
   /** For each agent, a linked list of the shortcuts that have been moved to it. */
   private readonly lastMovedTo: Int32Array;
-  private readonly earlierMoved: Int32Array;
-  private readonly sources: Int32Array;
+  private earlierMoved: Int32Array;
+  /** V8 compiles each of these once, and not again as a part of its caller. */
+  private readonly outOfLine = { move: this.move, markNeighbours: this.markNeighbours };
 
   constructor(
-    private readonly size: number,
-    private readonly reach: number,
+    private readonly lattice: Lattice,
+    private readonly shortcuts: Edges,
     private readonly chance: number,
     private readonly stream: Stream,
   ) {
-    this.starts = new Int32Array(size + 1);
-    this.ends = new Int32Array(size * reach);
-    this.cuts = new Uint8Array(size * reach);
-    this.marks = new Int32Array(size).fill(NONE);
-    this.lastMovedTo = new Int32Array(size).fill(NONE);
-    this.earlierMoved = new Int32Array(size * reach);
-    this.sources = new Int32Array(size * reach);
+    this.marks = allocate(Int32Array, lattice.size).fill(NONE);
+    this.lastMovedTo = allocate(Int32Array, lattice.size).fill(NONE);
+    this.earlierMoved = allocate(Int32Array, shortcuts.sources.length);
   }
 
-  moveEdgesOf(agent: number): void {
-    const { size, reach, chance, stream } = this;
-    for (let step = 0; step < reach; step++) {
-      const end = agent + step + 1;
-      if (stream.uniform() < chance && this.move(agent, step)) continue;
-      // The network's lattice is a line, so the edges that close the ring count as shortcuts.
-      if (end >= size) this.ends[this.count++] = end - size;
-    }
-    this.starts[agent + 1] = this.count;
+  moveEach(): void {
+    const { stream, chance, lattice } = this;
+    const count = lattice.size * lattice.reach;
+    for (let edge = 0; edge < count; edge++) if (stream.uniform() < chance) this.outOfLine.move.call(this, edge);
   }
 
-  /** Returns false if the agent is linked to everyone. */
-  private move(agent: number, step: number): boolean {
-    const { marks, lastMovedTo } = this;
-    if (agent !== this.agent) this.markNeighbours(agent);
-    if (this.fewStrangers?.length === 0) return false;
-    const former = (agent + step + 1) % this.size;
+  private move(edge: number): void {
+    const { marks, lastMovedTo, lattice, shortcuts } = this;
+    const agent = (edge / lattice.reach) | 0;
+    if (agent !== this.agent) this.outOfLine.markNeighbours.call(this, agent);
+    if (this.fewStrangers?.length === 0) return;
+    const former = (agent + (edge % lattice.reach) + 1) % lattice.size;
     const target = this.pickStranger(former);
-    const shortcut = this.count++;
     marks[former] = NONE;
     marks[target] = agent;
-    this.cuts[agent * this.reach + step] = 1;
-    this.sources[shortcut] = agent;
-    this.ends[shortcut] = target;
-    this.earlierMoved[shortcut] = lastMovedTo[target];
-    lastMovedTo[target] = shortcut;
-    return true;
+    if (shortcuts.count === this.earlierMoved.length) this.earlierMoved = grown(this.earlierMoved);
+    this.earlierMoved[shortcuts.count] = lastMovedTo[target];
+    lastMovedTo[target] = shortcuts.count;
+    lattice.cut(edge);
+    shortcuts.add(agent, target);
   }
 
   /** A new neighbour in place of `former`. */
   private pickStranger(former: number): number {
-    const { fewStrangers, stream, marks, size } = this;
+    const { fewStrangers, stream, marks } = this;
     if (fewStrangers) {
       const place = stream.pick(fewStrangers.length);
       const stranger = fewStrangers[place];
@@ -83,25 +81,26 @@ class Rewiring implements Edges {
       return stranger;
     }
     for (;;) {
-      const candidate = stream.pick(size) | 0;
+      const candidate = stream.pick(marks.length) | 0;
       if (marks[candidate] !== this.agent) return candidate;
     }
   }
 
   /** None of the agent's own edges has been moved yet. */
   private markNeighbours(agent: number): void {
-    const { cuts, marks, size, reach } = this;
+    const { lattice, marks } = this;
+    const { size, reach } = lattice;
     let degree = reach;
     marks[agent] = agent;
-    for (let step = 0; step < reach; step++) {
-      marks[(agent + step + 1) % size] = agent;
-      const behind = (agent - step - 1 + size) % size;
-      if (cuts[behind * reach + step] === 1) continue;
+    for (let distance = 1; distance <= reach; distance++) {
+      marks[(agent + distance) % size] = agent;
+      const behind = (agent - distance + size) % size;
+      if (lattice.links(behind, distance) === 0) continue;
       marks[behind] = agent;
       degree++;
     }
     for (let shortcut = this.lastMovedTo[agent]; shortcut !== NONE; shortcut = this.earlierMoved[shortcut]) {
-      marks[this.sources[shortcut]] = agent;
+      marks[this.shortcuts.sources[shortcut]] = agent;
       degree++;
     }
     this.agent = agent;

@@ -6,8 +6,9 @@ import type { Action, Statechart, Trigger } from "../../../document/types.ts";
 import { immutableCopy } from "../../../kernel/signals.ts";
 import type { ComponentSetup } from "../../../prepare/setup.ts";
 import type { Scope } from "../../../prepare/symbols.ts";
-import type { ActionPlan, ChartPlan, TriggerPlan } from "./plan.ts";
+import type { ActionPlan, ChartPlan, TransitionPlan, TriggerPlan } from "./plan.ts";
 import { planRate } from "./rates.ts";
+import { timingOf } from "./timing.ts";
 
 /** The statechart's place in the params. */
 export const CHART: Path = ["agent", "behavior"];
@@ -31,7 +32,7 @@ export class ChartResolver {
     const { setup, scope } = this;
     const { initial, states, transitions = [] } = this.chart;
     checkUnique(states, "id", "the state", setup.pathOf([...CHART, "states"]), setup.model.problems);
-    return {
+    const chart = {
       initial: this.state(initial, [...CHART, "initial"]),
       states: states.map(({ id, onEnter, onExit }, index) => ({
         id,
@@ -49,6 +50,9 @@ export class ChartResolver {
         };
       }),
     };
+    const leaving = states.map((): TransitionPlan[] => []);
+    for (const transition of chart.transitions) leaving[transition.from]?.push(transition);
+    return { ...chart, states: chart.states.map((state, index) => ({ ...state, timing: timingOf(leaving[index]) })) };
   }
 
   private state(id: string, place: Path): number {

@@ -27,6 +27,18 @@ export interface StatePlan {
   readonly id: string;
   readonly onEnter: readonly ActionPlan[];
   readonly onExit: readonly ActionPlan[];
+  readonly timing: Timing;
+}
+
+/** The timeouts and rates of a state, taken together. */
+export interface Timing {
+  readonly count: number;
+  /** Whether a timeout might become an agent's earliest trigger only later, and so needs a timer of its own. */
+  readonly hasSeparateTimeouts: boolean;
+  /** Whether the one that is earliest on entry is the only one that can fire, so the others can be forgotten. */
+  readonly isRace: boolean;
+  /** Whether there is nothing to draw or work out for each agent: there are none, or only a timeout of 0. */
+  readonly isAlikeForAll: boolean;
 }
 
 export interface TransitionPlan {

@@ -1,8 +1,9 @@
 import type { Value } from "../../../kernel/value.ts";
+import { isRandom } from "../../../kernel/value-plan.ts";
 import type { Stream } from "../../../random/stream.ts";
 import { AgentSet, NOBODY } from "../agent-set.ts";
 import type { Agents } from "../agents.ts";
-import type { TimedTrigger, Transition } from "../chart.ts";
+import type { Racer, Transition } from "../chart.ts";
 import type { RatePlan } from "../prepare/plan.ts";
 import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
 
@@ -10,7 +11,7 @@ import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
  * A rate that is worked out agent by agent. Each draws a unit exponential, and fires when the integrated rate has used
  * it up. The note of a running trigger is its rate; that of one which is never due is what is left to use up.
  */
-export class Hazard implements TimedTrigger {
+export class Hazard implements Racer {
   readonly line = NO_LINE;
   private readonly rate: Value;
   private readonly stream: Stream;
@@ -18,6 +19,8 @@ export class Hazard implements TimedTrigger {
   private readonly exposed: AgentSet | undefined;
   /** A rate that reads state waits until every component has published its own. */
   private isLive: boolean;
+  /** The rate, if it is known and only a parameter can change it; else NaN. */
+  private steadyRate = Number.NaN;
   private followedAt = Number.NaN;
   private isFollowPending = false;
 
@@ -55,13 +58,16 @@ export class Hazard implements TimedTrigger {
     const { schedule, context } = this.agents;
     const { records } = schedule;
     const cell = schedule.cellOf(agent, this.slot);
-    const rate = this.rate.sample(agent);
-    if (rate < 0) refuseRate(rate, this.transition, this.agents.nameOf(agent));
+    const rate = this.rateOf(agent);
     const due = context.now + records[cell + NOTE] / rate;
     // A rate of -0 gives a negative infinity.
     if (due - due !== 0) return;
     records[cell + DUE] = due;
     records[cell + NOTE] = rate;
+  }
+
+  drawDelay(agent: number): number {
+    return this.stream.exponential() / this.rateOf(agent);
   }
 
   stop(agent: number): void {
@@ -71,11 +77,24 @@ export class Hazard implements TimedTrigger {
   refused(agent: number): void {
     this.draw(agent);
     this.start(agent);
+    this.agents.schedule.passOver(agent, this.transition.from.timed, this.slot);
+  }
+
+  private rateOf(agent: number): number {
+    return this.steadyRate >= 0 ? this.steadyRate : this.evaluateRate(agent);
+  }
+
+  private evaluateRate(agent: number): number {
+    const rate = this.rate.sample(agent);
+    if (rate < 0) refuseRate(rate, this.transition, this.agents.nameOf(agent));
+    if (this.rate.isSteady && !isRandom(this.rate.plan)) this.steadyRate = rate;
+    return rate;
   }
 
   /** No hazard accrues within an instant, so a burst of changes is followed at its first and after its last. */
   private inputsChanged(followLater: number): void {
     const { context } = this.agents;
+    this.steadyRate = Number.NaN;
     if (this.isFollowPending || this.exposed?.firstFrom(0) === NOBODY) return;
     if (context.now === this.followedAt) {
       this.isFollowPending = true;

@@ -88,7 +88,13 @@ export class SharedHazard implements TimedTrigger {
     else if (cohort !== IMMUNE) this.clocks[cohort].remove(agent);
   }
 
+  /** Only an agent that is left to the individual hazard is fired by the schedule. */
   refused(agent: number): void {
+    this.redraw(agent);
+    this.agents.schedule.passOver(agent, this.transition.from.timed, this.slot);
+  }
+
+  private redraw(agent: number): void {
     this.stop(agent);
     this.draw(agent);
     this.start(agent);
@@ -117,7 +123,7 @@ export class SharedHazard implements TimedTrigger {
   }
 
   private fire(agent: number): void {
-    if (!this.agents.attempt(agent, this.transition)) this.refused(agent);
+    if (!this.agents.attempt(agent, this.transition)) this.redraw(agent);
   }
 
   /** A rate that concerns nobody is not evaluated: it may well divide by an empty population. */

@@ -1,12 +1,13 @@
+import { NO_TIMER } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import { distributions } from "../../../random/distributions.ts";
 import type { Agents } from "../agents.ts";
-import type { TimedTrigger, Transition } from "../chart.ts";
+import type { Racer, Transition } from "../chart.ts";
 import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
 
 /** Fires once, a sampled time after the agent enters the state. Its note is that delay. */
-export class Timeout implements TimedTrigger {
+export class Timeout implements Racer {
   readonly line: number;
 
   constructor(
@@ -20,7 +21,11 @@ export class Timeout implements TimedTrigger {
 
   draw(agent: number): void {
     const { schedule } = this.agents;
-    schedule.records[schedule.cellOf(agent, this.slot) + NOTE] = Math.max(this.delay.sample(agent), 0);
+    schedule.records[schedule.cellOf(agent, this.slot) + NOTE] = this.drawDelay(agent);
+  }
+
+  drawDelay(agent: number): number {
+    return Math.max(this.delay.sample(agent), 0);
   }
 
   start(agent: number): void {
@@ -31,9 +36,9 @@ export class Timeout implements TimedTrigger {
 
   stop(_agent: number): void {}
 
+  /** A timeout with a guard is either separate or its state's only timed trigger, so nothing is left to wait for. */
   refused(agent: number): void {
-    const { schedule } = this.agents;
-    schedule.records[schedule.cellOf(agent, this.slot) + DUE] = NEVER;
+    this.agents.schedule.disarm(agent);
   }
 }
 
@@ -43,17 +48,21 @@ export class Timeout implements TimedTrigger {
  */
 export class SeparateTimeout extends Timeout {
   override start(agent: number): void {
-    const { schedule, context, size } = this.agents;
+    const { schedule, context, wave } = this.agents;
     const { records } = schedule;
     const cell = schedule.cellOf(agent, this.slot);
+    const delay = records[cell + NOTE];
+    const isInWave = delay === 0 && wave.join(agent, this.transition);
     records[cell + DUE] = NEVER;
-    records[cell + NOTE] = context.timers.after(records[cell + NOTE], (this.slot + 1) * size + agent);
+    records[cell + NOTE] = isInWave ? NO_TIMER : schedule.ownTimer(agent, this.slot, context.now + delay);
   }
 
   override stop(agent: number): void {
     const { schedule, context } = this.agents;
     context.timers.cancel(schedule.records[schedule.cellOf(agent, this.slot) + NOTE]);
   }
+
+  override refused(): void {}
 }
 
 /** A distribution that can shrink to one value counts only if its literal arguments rule that out. */

@@ -1,0 +1,55 @@
+import type { Prompts } from "../../kernel/prompts.ts";
+import { allocate } from "../../numerics/slab.ts";
+import type { Agents } from "./agents.ts";
+import type { Transition } from "./chart.ts";
+import { forEachAgent } from "./columns.ts";
+
+/**
+ * The agents that, at the start, set one timeout of 0 with nothing between them, which is how most models choose their
+ * first cases. They fire in index order, each in a dispatch of its own, and need no timers.
+ */
+export class Wave {
+  /** Whether agents may join. Whatever else falls due at the start must close it. */
+  isOpen = false;
+  private transition: Transition | undefined = undefined;
+  private readonly isWaiting: Uint8Array;
+  /** No agent below this is waiting. */
+  private front = 0;
+  private readonly prompts: Prompts;
+
+  constructor(private readonly agents: Agents) {
+    this.isWaiting = allocate(Uint8Array, agents.size);
+    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(this.advance));
+  }
+
+  /** Returns whether the agent has joined. */
+  join(agent: number, transition: Transition): boolean {
+    if (!this.isOpen || transition !== (this.transition ?? transition)) return false;
+    this.transition = transition;
+    this.isWaiting[agent] = 1;
+    this.prompts.add();
+    return true;
+  }
+
+  joinAll(transition: Transition): void {
+    const { isWaiting, prompts } = this;
+    this.transition = transition;
+    isWaiting.fill(1);
+    forEachAgent(isWaiting.length, () => prompts.add());
+  }
+
+  leave(agent: number): void {
+    if (agent < this.front || this.isWaiting[agent] === 0) return;
+    this.isWaiting[agent] = 0;
+    this.prompts.withdraw();
+  }
+
+  private readonly advance = (): void => {
+    const { isWaiting } = this;
+    let agent = this.front;
+    while (isWaiting[agent] === 0) agent++;
+    isWaiting[agent] = 0;
+    this.front = agent + 1;
+    this.agents.attempt(agent, this.transition as Transition);
+  };
+}
