@@ -27,7 +27,7 @@ export class Messages {
     private readonly networkPlan: NetworkPlan,
     private readonly stateCount: number,
   ) {
-    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(this.deliver));
+    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(() => this.deliver()));
   }
 
   connect(): void {
@@ -72,10 +72,10 @@ export class Messages {
     this.prompts.add();
   }
 
-  private readonly deliver = (): void => {
+  private deliver(): void {
     const delivery = this.deliveries[this.pending.shift()];
     this.agents.context.kernel.spend(MESSAGE_WORK + delivery.call(undefined, this.pending.shift()));
-  };
+  }
 
   private deliveryToNeighbours(reactions: Reactions): Delivery {
     return (sender) => {

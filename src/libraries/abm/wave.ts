@@ -19,7 +19,7 @@ export class Wave {
 
   constructor(private readonly agents: Agents) {
     this.isWaiting = allocate(Uint8Array, agents.size);
-    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(this.advance));
+    this.prompts = agents.context.timers.prompts(agents.schedule.addChore(() => this.advance()));
   }
 
   /** Returns whether the agent has joined. */
@@ -44,12 +44,12 @@ export class Wave {
     this.prompts.withdraw();
   }
 
-  private readonly advance = (): void => {
+  private advance(): void {
     const { isWaiting } = this;
     let agent = this.front;
     while (isWaiting[agent] === 0) agent++;
     isWaiting[agent] = 0;
     this.front = agent + 1;
     this.agents.attempt(agent, this.transition as Transition);
-  };
+  }
 }
