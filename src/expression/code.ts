@@ -37,7 +37,7 @@ type Node = Tree<Reference>;
  * For code that many expressions share. It reads computed state from the table like any other, and learns only that an
  * expression has failed: evaluating that one alone tells why.
  */
-export interface SharedCode {
+interface SharedCode {
   /** Code for a constant or the index of a slot. */
   operand(value: number): string;
   /** Whether a slot always holds a number by the time this code reads it. */

@@ -3,7 +3,7 @@ import { didYouMean } from "../document/suggest.ts";
 import { type BuiltIn, builtIns, constants, power } from "./functions.ts";
 import type { ArithmeticOperator, Comparator, Name, Tree } from "./tree.ts";
 
-export type Syntax = Tree<Name>;
+type Syntax = Tree<Name>;
 
 /** An expression that cannot be read. `code` is the stable code of the problem. */
 export class ExpressionSyntaxError extends Error {

@@ -46,7 +46,7 @@ export function defineComponent<const Definition extends ComponentDefinition>(
  * A library's step over the whole model, after its components have been prepared. What it returns is called in each
  * run, once the components exist.
  */
-export type LibraryStep = (model: ModelSetup) => ((kernel: Kernel) => void) | undefined;
+type LibraryStep = (model: ModelSetup) => ((kernel: Kernel) => void) | undefined;
 
 export interface Library<
   Namespace extends string = string,

@@ -8,7 +8,7 @@ import type {
 } from "../../src/document/types.ts";
 import { type Catalogue, candidatesFor, marksFor, paramsForm, shapeFor } from "./catalogue.ts";
 import { append, mapAt, removeAt, setAt } from "./data.ts";
-import { type Form, keyFormOf, memberOf } from "./form.ts";
+import { type Form, keyFormOf, memberFormOf } from "./form.ts";
 import { freshName, ownerOf } from "./names.ts";
 import { namesComponent } from "./references.ts";
 import { completed, starterFor } from "./starters.ts";
@@ -24,11 +24,11 @@ export function addComponent(document: OsdlDocument, type: string, catalogue: Ca
   const form = paramsForm(type, catalogue);
   let params = form ? completed(form, marksFor(type, catalogue).starterParams) : {};
   for (const key of form?.required ?? []) {
-    const member = memberOf(form as Form, key);
+    const member = memberFormOf(form as Form, key);
     const other = candidatesFor(key, document.model.components, catalogue).at(-1);
     if (other && namesComponent(member)) params = setAt(params, [key], other);
     if (other && namesComponent(keyFormOf(member)))
-      params = setAt(params, [key], { [other]: starterFor(memberOf(member, other)) });
+      params = setAt(params, [key], { [other]: starterFor(memberFormOf(member, other)) });
   }
   return append(document, ["model", "components"], { id, type, ...(Object.keys(params).length > 0 && { params }) });
 }

@@ -5,7 +5,7 @@ import { Problems } from "../../src/document/problems.ts";
 import { readDocument } from "../../src/document/read.ts";
 import { modelSchema } from "../../src/document/schemas/model.ts";
 import type { OsdlDocument } from "../../src/document/types.ts";
-import { branchesOf, type Form, formOf, memberOf } from "./form.ts";
+import { branchFormsOf, type Form, formOf, memberFormOf } from "./form.ts";
 import { print, type Source, sourceOf } from "./print.ts";
 
 export class Draft {
@@ -47,14 +47,15 @@ export function readDrawable(text: string): OsdlDocument | undefined {
 /** Whether each list, object and text is one, and is there if it must be. A form may leave a number out or wrong. */
 function hasOutline(value: unknown, form: Form, mustBeThere = true): boolean {
   if (form.kind === "recorder") return isObject(value);
-  if (branchesOf(form).length > 0 || (value === undefined && !mustBeThere)) return true;
+  if (branchFormsOf(form).length > 0 || (value === undefined && !mustBeThere)) return true;
   if (form.type === "string") return typeof value === "string";
-  if (form.type === "array") return Array.isArray(value) && value.every((item) => hasOutline(item, memberOf(form, 0)));
+  if (form.type === "array")
+    return Array.isArray(value) && value.every((item) => hasOutline(item, memberFormOf(form, 0)));
   if (form.type !== "object") return typeof value !== "object";
   return (
     isObject(value) &&
     Object.keys(form.properties ?? {}).every((key) =>
-      hasOutline(value[key], memberOf(form, key), form.required?.includes(key) === true),
+      hasOutline(value[key], memberFormOf(form, key), form.required?.includes(key) === true),
     )
   );
 }

@@ -1,38 +1,10 @@
 /** JSON Schema as forms and renaming need it: with references followed, and the standard's own shapes recognised. */
-import { isObject, stepsOf, valueAt } from "../../src/document/json.ts";
+import { isObject, stepsOf } from "../../src/document/json.ts";
+import { branchesOf, memberOf, type Placed, targetOf } from "../../src/document/json-schema/navigate.ts";
+import { tagsOf } from "../../src/document/json-schema/unions.ts";
 import { fits } from "../../src/document/json-schema/validator.ts";
-import { type modelDefinitions, modelHeading, modelSchema } from "../../src/document/schemas/model.ts";
-
-interface Schema {
-  $ref?: string;
-  type?: string | string[];
-  title?: string;
-  description?: string;
-  default?: unknown;
-  examples?: unknown[];
-  const?: unknown;
-  enum?: unknown[];
-  pattern?: string;
-  minimum?: number;
-  exclusiveMinimum?: number;
-  maximum?: number;
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema | boolean;
-  propertyNames?: Schema;
-  minProperties?: number;
-  required?: string[];
-  items?: Schema;
-  prefixItems?: Schema[];
-  minItems?: number;
-  maxItems?: number;
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-  allOf?: Schema[];
-  not?: Schema;
-  if?: Schema;
-  then?: Schema;
-  else?: Schema;
-}
+import { keywordsOf, type Schema, type Subschema } from "../../src/document/json-schema/vocabulary.ts";
+import { type modelDefinitions, modelSchema } from "../../src/document/schemas/model.ts";
 
 export interface Form extends Schema {
   /** Which of the model schema's definitions this is, if any. */
@@ -42,13 +14,15 @@ export interface Form extends Schema {
 }
 
 export function formOf(schema: unknown, root = schema as object): Form {
-  const { $ref, ...own }: Schema = isObject(schema) ? schema : {};
-  if ($ref === undefined) return { ...own, root };
-  const [address, pointer = ""] = $ref.split("#");
-  const file = address && modelHeading.$id.endsWith(address) ? modelSchema : root;
-  const steps = stepsOf(pointer);
-  const kind = file === modelSchema ? (steps[1] as Form["kind"]) : undefined;
-  return { ...formOf(valueAt(file, steps), file), ...own, ...(kind && { kind }) };
+  const { $ref = "", ...own } = keywordsOf(schema);
+  const target = targetOf({ schema: keywordsOf(schema), root });
+  if (!target) return { ...own, root };
+  const kind = target.root === modelSchema ? (stepsOf($ref.slice($ref.indexOf("#")))[1] as Form["kind"]) : undefined;
+  return { ...formOf(target.schema, target.root), ...own, ...(kind && { kind }) };
+}
+
+function placed(form: Form): Placed {
+  return { schema: form, root: form.root };
 }
 
 export function standardForm(kind: NonNullable<Form["kind"]>): Form {
@@ -56,35 +30,30 @@ export function standardForm(kind: NonNullable<Form["kind"]>): Form {
 }
 
 /** The form of a property or an item. */
-export function memberOf(form: Form, key: string | number): Form {
-  const schema =
-    typeof key === "number"
-      ? (form.prefixItems?.[key] ?? form.items)
-      : (valueAt(form.properties, [key]) ?? form.additionalProperties);
-  return formOf(schema, form.root);
+export function memberFormOf(form: Form, key: string | number): Form {
+  return formOf(memberOf(placed(form), key)?.schema, form.root);
 }
 
 export function keyFormOf(form: Form): Form {
   return formOf(form.propertyNames, form.root);
 }
 
-export function branchesOf(form: Form): Form[] {
-  return (form.anyOf ?? form.oneOf ?? []).map((branch) => formOf(branch, form.root));
+export function branchFormsOf(form: Form): Form[] {
+  return branchesOf(placed(form)).map(({ schema }) => formOf(schema, form.root));
 }
 
 /** The property whose constant value tells one branch of a union from the others. */
 export function tagOf(form: Form): [key: string, value: unknown] | undefined {
-  const found = Object.entries(form.properties ?? {}).find(([, member]) => member.const !== undefined);
-  return found && [found[0], found[1].const];
+  return tagsOf(form)[0];
 }
 
 /** The branch of a union that a value is meant to be, however unfinished it is. */
 export function branchFor(form: Form, value: unknown): Form | undefined {
-  return branchesOf(form).find((branch) => resembles(branch, value));
+  return branchFormsOf(form).find((branch) => resembles(branch, value));
 }
 
 function resembles(form: Form, value: unknown): boolean {
-  if (branchesOf(form).length > 0) return branchFor(form, value) !== undefined;
+  if (branchFormsOf(form).length > 0) return branchFor(form, value) !== undefined;
   if (form.const !== undefined) return form.const === value;
   if (form.enum) return form.enum.includes(value);
   if (!isObject(value)) {
@@ -104,14 +73,14 @@ interface Demands {
 /** Which properties an object must and must not have, given the choices that it already holds. */
 export function demandsOn(form: Schema, value: unknown): Demands {
   const demands: Demands = { required: new Set(), forbidden: new Set() };
-  const apply = (schema: Schema | undefined): void => {
-    if (!schema) return;
+  const apply = (subschema: Subschema | undefined): void => {
+    const schema = keywordsOf(subschema);
     for (const key of schema.required ?? []) demands.required.add(key);
-    for (const { required, properties } of schema.not?.anyOf ?? [schema.not ?? {}]) {
+    for (const { required, properties } of (keywordsOf(schema.not).anyOf ?? [schema.not]).map(keywordsOf)) {
       if (required?.length === 1 && !properties) demands.forbidden.add(required[0]);
     }
     schema.allOf?.forEach(apply);
-    if (schema.if) apply(fits(schema.if, value ?? {}) ? schema.then : schema.else);
+    if (schema.if) apply(fits(keywordsOf(schema.if), value ?? {}) ? schema.then : schema.else);
   };
   apply(form);
   return demands;

@@ -5,7 +5,7 @@ import type { ComponentSpec, OsdlDocument } from "../../src/document/types.ts";
 import { replaceNames } from "../../src/expression/parse.ts";
 import { type Catalogue, paramsForm } from "./catalogue.ts";
 import { mapAt, renameKeyAt, setAt } from "./data.ts";
-import { branchFor, type Form, keyFormOf, memberOf, standardForm } from "./form.ts";
+import { branchFor, type Form, keyFormOf, memberFormOf, standardForm } from "./form.ts";
 
 /** What to write in place of each kind of reference. */
 interface Replacements {
@@ -39,11 +39,11 @@ function replaceIn(value: unknown, declared: Form | undefined, to: Replacements)
     return setAt(value, ["param"], to.parameter?.(value.param) ?? value.param);
   }
   if (Array.isArray(value))
-    return mapAt(value, [], (item, index) => replaceIn(item, form && memberOf(form, index), to));
+    return mapAt(value, [], (item, index) => replaceIn(item, form && memberFormOf(form, index), to));
   if (!isObject(value)) return value;
   const inside = form?.kind === "statechart" ? { ...to, component: undefined } : to;
   return Object.keys(value).reduce((object, key) => {
-    const changed = setAt(object, [key], replaceIn(value[key], form && memberOf(form, key), inside));
+    const changed = setAt(object, [key], replaceIn(value[key], form && memberFormOf(form, key), inside));
     const newKey = form ? replaceText(key, keyFormOf(form), inside) : key;
     return newKey === key ? changed : renameKeyAt(changed, [], key, newKey);
   }, value);

@@ -2,7 +2,7 @@
 import { isObject } from "../../src/document/json.ts";
 import type { OsdlDocument } from "../../src/document/types.ts";
 import { getAt, setAt } from "./data.ts";
-import { branchesOf, demandsOn, type Form, memberOf, tagOf } from "./form.ts";
+import { branchFormsOf, demandsOn, type Form, memberFormOf, tagOf } from "./form.ts";
 
 const BY_KIND: Partial<Record<NonNullable<Form["kind"]>, unknown>> = {
   expressionString: "1",
@@ -32,7 +32,7 @@ const ARGUMENTS = new Map<unknown, object>([
 export function starterFor(form: Form, name = "name"): unknown {
   const given = form.const ?? form.examples?.[0] ?? form.default ?? form.enum?.[0] ?? (form.kind && BY_KIND[form.kind]);
   if (given !== undefined) return given;
-  const [branch] = branchesOf(form);
+  const [branch] = branchFormsOf(form);
   if (branch && !form.properties) return starterFor(branch, name);
   switch ([form.type].flat()[0]) {
     case "object": {
@@ -40,7 +40,7 @@ export function starterFor(form: Form, name = "name"): unknown {
       return { ...object, ...ARGUMENTS.get(tagOf(form)?.[1]) };
     }
     case "array":
-      return Array.from({ length: form.minItems ?? 0 }, (_, index) => starterFor(memberOf(form, index), name));
+      return Array.from({ length: form.minItems ?? 0 }, (_, index) => starterFor(memberFormOf(form, index), name));
     case "string":
       return name;
     case "boolean":
@@ -56,7 +56,7 @@ export function completed(form: Form, value: unknown): object {
   const { required, forbidden } = demandsOn(form, object);
   for (const key of forbidden) object = setAt(object, [key], undefined);
   for (const key of required)
-    object = setAt(object, [key], getAt(object, [key]) ?? starterFor(memberOf(form, key), key));
+    object = setAt(object, [key], getAt(object, [key]) ?? starterFor(memberFormOf(form, key), key));
   return object;
 }
 

@@ -3,7 +3,7 @@ import type { Path } from "../../src/document/problems.ts";
 import type { OsdlDocument, Statechart, ViewSpec } from "../../src/document/types.ts";
 import { type Catalogue, paramsForm, stateOf } from "./catalogue.ts";
 import { append, getAt, mapAt, removeAt, renameKeyAt, setAt } from "./data.ts";
-import { type Form, memberOf } from "./form.ts";
+import { type Form, memberFormOf } from "./form.ts";
 import { checkNewName, freshName, Refusal } from "./names.ts";
 import { replaceReferences } from "./references.ts";
 import { type Centres, changeView, STATE_POSITIONS } from "./views.ts";
@@ -23,7 +23,7 @@ export function chartOf({ model }: OsdlDocument, owner: string, catalogue: Catal
     if (!form || !isObject(value)) return [];
     if (form.kind === "statechart")
       return Array.isArray(value.states) ? [{ owner, path, chart: value as Statechart }] : [];
-    return Object.keys(value).flatMap((key) => search(memberOf(form, key), value[key], [...path, key]));
+    return Object.keys(value).flatMap((key) => search(memberFormOf(form, key), value[key], [...path, key]));
   };
   const index = model.components.findIndex(({ id }) => id === owner);
   const { type = "", params } = model.components[index] ?? {};

@@ -3,7 +3,7 @@ import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { isObject } from "../../src/document/json.ts";
 import { listAt, renameKeyAt, setAt } from "../editing/data.ts";
-import { keyFormOf, memberOf } from "../editing/form.ts";
+import { keyFormOf, memberFormOf } from "../editing/form.ts";
 import { freshName } from "../editing/names.ts";
 import { namesComponent } from "../editing/references.ts";
 import { starterFor } from "../editing/starters.ts";
@@ -53,7 +53,7 @@ export function ListField({ Member, ...props }: CollectionProps): ReactNode {
   const fieldFor = (item: unknown, index: number): ReactNode => (
     <Member
       key={index}
-      form={memberOf(form, index)}
+      form={memberFormOf(form, index)}
       value={item}
       path={[...path, index]}
       label=""
@@ -65,7 +65,8 @@ export function ListField({ Member, ...props }: CollectionProps): ReactNode {
   const isTuple = form.minItems !== undefined && form.minItems === form.maxItems;
   if (isTuple && label === "") return <div className="across">{items.map(fieldFor)}</div>;
   // A new point starts at the last, so that a table stays in order.
-  const add = (): void => change([...items, items.findLast(Array.isArray) ?? starterFor(memberOf(form, items.length))]);
+  const add = (): void =>
+    change([...items, items.findLast(Array.isArray) ?? starterFor(memberFormOf(form, items.length))]);
   return (
     <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
       <FirstFew of={items}>
@@ -88,7 +89,7 @@ export function DictionaryField({ Member, ...props }: CollectionProps): ReactNod
   const rekey = (from: string, to: string): void => change(renameKeyAt(entries, [], from, freshName(to, keys)));
   const known = namesComponent(keyFormOf(form)) ? candidatesAt(path) : [];
   const fresh = known.find((name) => !keys.includes(name)) ?? freshName("name", keys);
-  const add = (): void => change(setAt(entries, [fresh], starterFor(memberOf(form, fresh))));
+  const add = (): void => change(setAt(entries, [fresh], starterFor(memberFormOf(form, fresh))));
   return (
     <Group {...props} action={<IconButton icon={Plus} label={`Add to ${label.toLowerCase()}`} onClick={add} />}>
       {keys.map((key, index) => (
@@ -99,7 +100,7 @@ export function DictionaryField({ Member, ...props }: CollectionProps): ReactNod
             <NameBox aria-label="Name" value={key} onChange={(name) => rekey(key, name)} />
           )}
           <Member
-            form={memberOf(form, key)}
+            form={memberFormOf(form, key)}
             value={entries[key]}
             path={[...path, key]}
             label="Value"

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { isObject } from "../../src/document/json.ts";
 import type { Path } from "../../src/document/problems.ts";
 import { getAt, setAt } from "../editing/data.ts";
-import { branchesOf, branchFor, demandsOn, type Form, memberOf, standardForm, tagOf } from "../editing/form.ts";
+import { branchFor, branchFormsOf, demandsOn, type Form, memberFormOf, standardForm, tagOf } from "../editing/form.ts";
 import { inWords } from "../editing/names.ts";
 import { reconciled, starterFor } from "../editing/starters.ts";
 import { Choice, IconButton } from "../shell/controls.tsx";
@@ -33,7 +33,7 @@ export function Field(props: FieldProps): ReactNode {
   if (kind === "numericValue" || kind === "value" || kind === "distribution") {
     return <ValueField {...props} fields={(family) => <Properties {...props} form={family} isCompact />} />;
   }
-  if (branchesOf(form).some((branch) => branch.kind === "numericValue")) {
+  if (branchFormsOf(form).some((branch) => branch.kind === "numericValue")) {
     return <Field {...props} form={{ ...standardForm("value"), description: form.description }} />;
   }
   if (kind === "statechart") return <StatechartField {...props} />;
@@ -42,12 +42,16 @@ export function Field(props: FieldProps): ReactNode {
   if (type === "string") return <TextField {...props} />;
   if (type === "boolean") return <SwitchField {...props} />;
   if (type === "array") {
-    if (form.items?.enum) return <ChoicesField {...props} />;
-    return form.items?.type === "number" ? <NumbersField {...props} /> : <ListField {...props} Member={Field} />;
+    if (memberFormOf(form, 0).enum) return <ChoicesField {...props} />;
+    return memberFormOf(form, 0).type === "number" ? (
+      <NumbersField {...props} />
+    ) : (
+      <ListField {...props} Member={Field} />
+    );
   }
   if (form.properties) return <ObjectField {...props} />;
   if (isObject(form.additionalProperties)) return <DictionaryField {...props} Member={Field} />;
-  const branches = branchesOf(form);
+  const branches = branchFormsOf(form);
   const isScalar = branches.every(
     (branch) => ["number", "string", "boolean"].includes(String(branch.type)) && !branch.kind,
   );
@@ -100,7 +104,7 @@ function Properties({
   return (
     <>
       {shown.map((key) => {
-        const member = memberOf(form, key);
+        const member = memberFormOf(form, key);
         return (
           <Field
             key={key}
@@ -155,7 +159,7 @@ function nameOf(branch: Form): string {
 
 function UnionField(props: FieldProps): ReactNode {
   const { form, value, path, label, isRequired, isCompact, onChange } = props;
-  const branches = branchesOf(form);
+  const branches = branchFormsOf(form);
   const branch = value === undefined ? undefined : branchFor(form, value);
   const choose = (name: string): void => {
     const chosen = branches.find((other) => nameOf(other) === name);

@@ -5,6 +5,7 @@ import type { Statechart } from "../../src/document/types.ts";
 import { countOf } from "../../src/render/numbers.ts";
 import { candidatesFor } from "../editing/catalogue.ts";
 import { getAt, listAt } from "../editing/data.ts";
+import { memberFormOf } from "../editing/form.ts";
 import { inWords, Refusal } from "../editing/names.ts";
 import { namesComponent, readsState } from "../editing/references.ts";
 import { numberIn, writeValue } from "../editing/values.ts";
@@ -112,7 +113,7 @@ export function ChoicesField({ form, value, path, label, onChange }: FieldProps)
   };
   return (
     <fieldset className="chips" aria-label={label}>
-      {form.items?.enum?.map((choice) => (
+      {memberFormOf(form, 0).enum?.map((choice) => (
         <button
           key={String(choice)}
           type="button"

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { isObject } from "../../src/document/json.ts";
 import type { DistributionSpec, ScalarValue } from "../../src/document/types.ts";
 import { getAt, setAt } from "../editing/data.ts";
-import { branchesOf, type Form, standardForm, tagOf } from "../editing/form.ts";
+import { branchFormsOf, type Form, standardForm, tagOf } from "../editing/form.ts";
 import { inWords } from "../editing/names.ts";
 import { makeParameter } from "../editing/parameters.ts";
 import { starterFor } from "../editing/starters.ts";
@@ -17,7 +17,7 @@ import { FormulaBox } from "./formula-box.tsx";
 import { type FieldProps, Hint, ProblemsAt, Row } from "./row.tsx";
 import { TextBox } from "./text-box.tsx";
 
-const FAMILIES = new Map(branchesOf(standardForm("distribution")).map((form) => [String(tagOf(form)?.[1]), form]));
+const FAMILIES = new Map(branchFormsOf(standardForm("distribution")).map((form) => [String(tagOf(form)?.[1]), form]));
 const LITERALS = new Map<string, [label: string, starter: unknown]>([
   ["formula", ["Number or formula", 1]],
   ["string", ["Text", ""]],

@@ -16,7 +16,7 @@ import { Study } from "../experiment/study.ts";
 import { Playback } from "../watch/playback.ts";
 import { addedLibraries } from "./session.ts";
 
-export interface ExperimentOrder {
+interface ExperimentOrder {
   document: OsdlDocument;
   name: string;
   overrides: Overrides;

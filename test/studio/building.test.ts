@@ -4,7 +4,7 @@ import { copy, paste } from "../../studio/editing/clipboard.ts";
 import { addComponent, addFlow, removeComponents } from "../../studio/editing/components.ts";
 import { append, setAt } from "../../studio/editing/data.ts";
 import { shapeOf } from "../../studio/editing/distribution-shape.ts";
-import { branchesOf, standardForm } from "../../studio/editing/form.ts";
+import { branchFormsOf, standardForm } from "../../studio/editing/form.ts";
 import { followSuggestions } from "../../studio/editing/outputs.ts";
 import { makeParameter, readValues, removeParameter, tryValues } from "../../studio/editing/parameters.ts";
 import { blankDocument, reconciled, starterFor } from "../../studio/editing/starters.ts";
@@ -55,7 +55,7 @@ test("new components that need a partner find it", () => {
 });
 
 test("every distribution starts with arguments in its domain, and shows the mean of theory", () => {
-  const means = branchesOf(standardForm("distribution")).map((form) => shapeOf(starterFor(form)).mean);
+  const means = branchFormsOf(standardForm("distribution")).map((form) => shapeOf(starterFor(form)).mean);
   const theory = [1, 1, 1, 1, Math.exp(1 / 8), 3.5 / 3, Math.sqrt(Math.PI) / 2, 1, 2 / 7, 1, 5, 0.5, 1, 1.5, 2];
   expect(means).toEqual(theory.map((mean) => expect.closeTo(mean, 1)));
   expect(shapeOf({ dist: "exponential", rate: { expr: "1 / m" } }, [{ name: "m", default: 4 }]).mean).toBeCloseTo(4, 1);

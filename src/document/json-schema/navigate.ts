@@ -13,7 +13,7 @@ export interface Placed {
 /** Where a schema's `$ref` leads, if it has one that can be followed. */
 export function targetOf({ schema, root }: Placed): Placed | undefined {
   const [address, pointer = ""] = schema.$ref?.split("#") ?? [];
-  const file = address === "" ? root : address === modelHeading.$id ? modelSchema : undefined;
+  const file = address === "" ? root : address && modelHeading.$id.endsWith(address) ? modelSchema : undefined;
   const target = file && /^(\/|$)/.test(pointer) && valueAt(file, stepsOf(pointer));
   return file && isObject(target) ? { schema: target, root: file } : undefined;
 }
@@ -21,13 +21,21 @@ export function targetOf({ schema, root }: Placed): Placed | undefined {
 /** Every schema that may apply to the value at `path`, through references, unions and conditions. */
 export function schemasAt(root: object, path: Path): Schema[] {
   let found = expand([{ schema: root as Schema, root }]);
-  for (const step of path) found = expand(found.flatMap((outer) => within(outer, [memberOf(outer.schema, step)])));
+  for (const step of path) found = expand(found.flatMap((outer) => memberOf(outer, step) ?? []));
   return found.map(({ schema }) => schema);
 }
 
-function memberOf({ properties = {}, prefixItems, items, additionalProperties }: Schema, step: Path[number]): unknown {
-  if (typeof step === "number") return prefixItems?.[step] ?? items;
-  return Object.hasOwn(properties, step) ? properties[step] : additionalProperties;
+/** The schema that an object's own keywords give one of its properties, or a list's one of its items. */
+export function memberOf(outer: Placed, step: Path[number]): Placed | undefined {
+  const { properties, prefixItems, items, additionalProperties } = outer.schema;
+  const member =
+    typeof step === "number" ? (prefixItems?.[step] ?? items) : (valueAt(properties, [step]) ?? additionalProperties);
+  return within(outer, [member])[0];
+}
+
+/** The branches of a union; none for any other schema. */
+export function branchesOf(union: Placed): Placed[] {
+  return within(union, union.schema.anyOf ?? union.schema.oneOf ?? []);
 }
 
 function expand(starts: Placed[]): Placed[] {

@@ -7,22 +7,43 @@ export interface Schema {
   $anchor?: string;
   $dynamicAnchor?: string;
   type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: unknown;
+  examples?: unknown[];
   const?: unknown;
   enum?: unknown[];
+  pattern?: string;
+  minimum?: number;
+  exclusiveMinimum?: number;
+  maximum?: number;
   required?: string[];
+  minProperties?: number;
   properties?: Record<string, Subschema>;
   patternProperties?: Record<string, Subschema>;
+  additionalProperties?: Subschema;
   prefixItems?: Subschema[];
+  items?: Subschema;
+  minItems?: number;
+  maxItems?: number;
   minContains?: number;
   maxContains?: number;
   anyOf?: Subschema[];
   oneOf?: Subschema[];
+  allOf?: Subschema[];
+  not?: Subschema;
+  if?: Subschema;
   then?: Subschema;
   else?: Subschema;
   [keyword: string]: unknown;
 }
 
 export type Subschema = Schema | boolean;
+
+/** A subschema's keywords. `true`, `false` and an absent one have none. */
+export function keywordsOf(subschema: unknown): Schema {
+  return isObject(subschema) ? subschema : {};
+}
 
 const holdOne = [
   ...["additionalProperties", "propertyNames", "unevaluatedProperties", "items", "contains", "unevaluatedItems"],

@@ -1,5 +1,5 @@
 import { isObject } from "../../document/json.ts";
-import { type Placed, targetOf } from "../../document/json-schema/navigate.ts";
+import { branchesOf, type Placed, targetOf } from "../../document/json-schema/navigate.ts";
 import type { Schema } from "../../document/json-schema/vocabulary.ts";
 import { modelSchema } from "../../document/schemas/model.ts";
 import { blocks, code, prose, table } from "./markdown.ts";
@@ -35,7 +35,7 @@ export class ShapeWriter {
   private shape(name: string): string {
     const placed = targetOf({ schema: { $ref: `#/$defs/${name}` }, root: modelSchema }) as Placed;
     const variants = branchesOf(placed).map(({ schema }) => schema);
-    const description = prose(placed.schema.description as string);
+    const description = prose(placed.schema.description);
     if (variants.length === 0 || !variants.every(({ properties }) => properties)) {
       return blocks(
         description,
@@ -46,7 +46,7 @@ export class ShapeWriter {
     const rows = variants.map((schema) => {
       const [[, value], ...others] = this.rowsOf({ schema, root: modelSchema }, "");
       const members = others.map(([key, type, meaning]) => `${key} (${type})${meaning ? `: ${meaning}` : "."}`);
-      return [value, [prose(schema.description as string), ...members].filter(Boolean).join(" ")];
+      return [value, [prose(schema.description), ...members].filter(Boolean).join(" ")];
     });
     return blocks(description, table([code(tag), "Meaning, and its other properties"], rows));
   }
@@ -120,8 +120,4 @@ export class ShapeWriter {
 
 function shapeName(placed: Placed): string | undefined {
   return targetOf(placed)?.root === modelSchema ? placed.schema.$ref?.match(/#\/\$defs\/(\w+)$/)?.[1] : undefined;
-}
-
-function branchesOf({ schema, root }: Placed): Placed[] {
-  return (schema.anyOf ?? schema.oneOf ?? []).filter(isObject).map((branch) => ({ schema: branch as Schema, root }));
 }
