@@ -52,7 +52,7 @@ export function chartDrawing(
     if (!centre) return [];
     const box = boxAround(centre, stateSize(name));
     const picture = String(markup`<g class="tone${tone}">${drawState(name, boxAround({ x: 0, y: 0 }, box))}</g>`);
-    return [{ id: state.id, name, box, footprint: box, picture, exits: EXITS, problems: ofStates.get(index) }];
+    return [{ id: state.id, name, box, footprint: box, picture, tone, exits: EXITS, problems: ofStates.get(index) }];
   });
   const boxes = new Map(items.map(({ id, box }) => [id, box]));
 

@@ -16,6 +16,8 @@ export interface Item {
   footprint: Box;
   /** SVG around the origin, from `markup`. */
   picture: string;
+  /** Its colour among the palette's tones. */
+  tone?: number;
   /** Where lines can be drawn from. */
   exits: readonly Exit[];
   problems?: readonly Problem[];

@@ -99,9 +99,33 @@ export const LineMark = memo(
     a.route.every((point, k) => samePoint(point, b.route[k])),
 );
 
+/** An item in an overview of thousands. */
+export const Block = memo(
+  ({ item: { id, box, tone, problems }, mood }: Omit<ItemProps, "isEditable">): ReactNode => (
+    <rect className={`block tone${tone} ${mood} ${problems ? severityOf(problems) : ""}`} data-item={id} {...box} />
+  ),
+  (a, b) =>
+    a.mood === b.mood &&
+    samePoint(a.item.box, b.item.box) &&
+    a.item.problems === b.item.problems &&
+    a.item.tone === b.item.tone,
+);
+
+/** The lines in such an overview. */
+export function Threads({ lines }: { lines: readonly Line[] }): ReactNode {
+  const stretches = lines.map(
+    ({ route }) => `M${route.map(({ x, y }) => `${Math.round(x)},${Math.round(y)}`).join(" ")}`,
+  );
+  return <path className="threads" d={stretches.join("")} />;
+}
+
+function severityOf(problems: readonly Problem[]): Problem["severity"] {
+  return problems.some(isError) ? "error" : "warning";
+}
+
 function Flag({ problems, at }: { problems: readonly Problem[]; at: Point }): ReactNode {
   return (
-    <g className={`flag ${problems.some(isError) ? "error" : "warning"}`} transform={`translate(${at.x} ${at.y})`}>
+    <g className={`flag ${severityOf(problems)}`} transform={`translate(${at.x} ${at.y})`}>
       <title>{problems.map(wordsOf).join("\n")}</title>
       <circle r={8} />
       <path d="M0,-4V0.5M0,3.8v0.1" />

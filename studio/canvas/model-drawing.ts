@@ -19,6 +19,7 @@ import type { Drawing, Exit, Line } from "./drawing.ts";
 
 const EXITS = new Map([...catalogue.keys()].map((type) => [type, portsOf(type, "out", catalogue)]));
 const NO_EXITS: readonly Exit[] = [];
+const graphMemory = new WeakMap();
 const pictures = new WeakMap<object, { key: string; picture: string }>();
 
 export function useModelDrawing(): { scene: Scene; drawing: Drawing } {
@@ -27,7 +28,7 @@ export function useModelDrawing(): { scene: Scene; drawing: Drawing } {
   const provisional = useStudio((state) => state.provisional);
   const problems = useStudio((state) => state.problems);
   const { model } = document;
-  const whole = useMemo(() => modelGraph(model, definitions), [model]);
+  const whole = useMemo(() => modelGraph(model, definitions, graphMemory), [model]);
   const faults = useMemo(() => {
     const ofComponents = [...problemsByItem(problems, ["model", "components"])];
     return {
@@ -46,6 +47,7 @@ export function useModelDrawing(): { scene: Scene; drawing: Drawing } {
       box: node.box,
       footprint: footprint(node),
       picture: pictureOf(node),
+      tone: node.shape.tone,
       exits: EXITS.get(node.component.type) ?? NO_EXITS,
       problems: faults.components.get(id),
     }));

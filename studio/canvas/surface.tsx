@@ -5,7 +5,8 @@ import { select } from "../state/commands.ts";
 import { complain, useStudio } from "../state/store.ts";
 import { DRAGGED_TYPE, type Drawing, type Editor, GRID, snapped } from "./drawing.ts";
 import { itemAt, useGestures } from "./gestures.ts";
-import { Drawn, ItemMark, LineMark } from "./marks.tsx";
+import { Block, Drawn, ItemMark, LineMark, Threads } from "./marks.tsx";
+import { InSight, regionAround, sighted } from "./sight.ts";
 import { useViewport } from "./viewport.ts";
 
 interface SurfaceProps {
@@ -32,10 +33,17 @@ const DOT_SPACING = 3 * GRID;
 export function Surface({ label, drawing, editor, onTidy, children }: SurfaceProps): ReactNode {
   const svg = useRef<SVGSVGElement>(null);
   const { shapes, line } = useStudio((state) => state.selection);
-  const viewport = useViewport(svg, drawing, shapes.length < drawing.items.length ? shapes.at(-1) : undefined);
+  const focus = shapes.length < drawing.items.length ? shapes.at(-1) : undefined;
+  const viewport = useViewport(svg, drawing, focus);
   const [{ region, link }, handlers] = useGestures(drawing, viewport, editor);
   const { x, y, zoom } = viewport.view;
+  const isDistant = zoom < LEAST_LEGIBLE_ZOOM;
   const isEditable = editor !== undefined;
+  const { x: left, y: top, width, height } = regionAround(viewport.sight);
+  const shown = useMemo(
+    () => sighted(drawing, { x: left, y: top, width, height }, isDistant, focus),
+    [drawing, left, top, width, height, isDistant, focus],
+  );
 
   const marks = useMemo(() => {
     const selected = new Set(shapes);
@@ -43,20 +51,34 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
       if (link) return link.accepts(id) ? (link.over === id ? "selected" : "welcoming") : "closed";
       return selected.has(id) ? "selected" : "";
     };
+    if (shown.isOverview) {
+      return (
+        <>
+          <Threads lines={shown.lines} />
+          {shown.items.map((item) => (
+            <Block key={item.id} item={item} mood={moodOf(item.id)} />
+          ))}
+        </>
+      );
+    }
     return (
       <>
-        {drawing.scenery.map(({ picture }, k) => (
+        {shown.scenery.map(({ picture }, k) => (
           <Drawn key={k} svg={picture} />
         ))}
-        {drawing.lines.map((entry, k) => (
-          <LineMark key={k} line={entry} isSelected={line !== undefined && entry.index === line} />
+        {shown.lines.map((entry, k) => (
+          <LineMark
+            key={entry.index ?? `unnumbered ${k}`}
+            line={entry}
+            isSelected={line !== undefined && entry.index === line}
+          />
         ))}
-        {drawing.items.map((item) => (
+        {shown.items.map((item) => (
           <ItemMark key={item.id} item={item} mood={moodOf(item.id)} isEditable={isEditable} />
         ))}
       </>
     );
-  }, [drawing, shapes, line, link, isEditable]);
+  }, [shown, shapes, line, link, isEditable]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, shiftKey, ctrlKey, metaKey } = event;
@@ -88,7 +110,7 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
     <div className="surface" style={{ backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` }}>
       <svg
         ref={svg}
-        className={zoom < LEAST_LEGIBLE_ZOOM ? "osdl distant" : "osdl"}
+        className={isDistant ? "osdl distant" : "osdl"}
         role="application"
         aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application takes the keys itself
@@ -106,7 +128,7 @@ export function Surface({ label, drawing, editor, onTidy, children }: SurfacePro
       >
         <g transform={`translate(${x} ${y}) scale(${zoom})`}>
           {marks}
-          {children}
+          <InSight value={shown}>{children}</InSight>
           {link && <path className="sketch" d={`M${link.from.x},${link.from.y}L${link.to.x},${link.to.y}`} />}
           {region && <rect className="sketch region" {...region} />}
         </g>

@@ -10,6 +10,8 @@ interface View extends Point {
 
 export interface Viewport {
   view: View;
+  /** The part of the drawing that the surface shows. */
+  sight: Box;
   /** The point of the drawing under the pointer. */
   pointAt(event: { clientX: number; clientY: number }): Point;
   pan(by: Point): void;
@@ -27,6 +29,13 @@ const MARGIN = 44;
 /** Keeps the whole drawing in sight until the modeller moves the view, and `focus` in sight after that. */
 export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: Drawing, focus?: string): Viewport {
   const [view, setView] = useState<View>({ x: 140, y: 200, zoom: 1 });
+  const [size, setSize] = useState({ width: innerWidth, height: innerHeight });
+  const sight = {
+    x: -view.x / view.zoom,
+    y: -view.y / view.zoom,
+    width: size.width / view.zoom,
+    height: size.height / view.zoom,
+  };
   const isHeld = useRef(false);
   const frame = (): DOMRect => surface.current?.getBoundingClientRect() ?? new DOMRect();
   const hold = (): void => {
@@ -67,10 +76,7 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
   const refit = useEffectEvent(() => isHeld.current || showAll());
   const bringIntoSight = useEffectEvent((id: string | undefined) => {
     const box = drawing.items.find((item) => item.id === id)?.footprint;
-    if (!box) return;
-    const { left, top, width, height } = frame();
-    const sight = { ...pointAt({ clientX: left, clientY: top }), width: width / view.zoom, height: height / view.zoom };
-    if (!contains(sight, centreOf(box))) centreOn(box, view.zoom);
+    if (box && !contains(sight, centreOf(box))) centreOn(box, view.zoom);
   });
   const onWheel = useEffectEvent((event: WheelEvent) => {
     event.preventDefault();
@@ -92,7 +98,10 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
   }, [count, focus, releases]);
   useEffect(() => {
     const element = surface.current as SVGSVGElement;
-    const observer = new ResizeObserver(() => refit());
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      setSize({ width: contentRect.width, height: contentRect.height });
+      refit();
+    });
     observer.observe(element);
     // React's own wheel listener is passive, and so could not stop the page from zooming.
     element.addEventListener("wheel", onWheel, { passive: false });
@@ -101,5 +110,5 @@ export function useViewport(surface: RefObject<SVGSVGElement | null>, drawing: D
       element.removeEventListener("wheel", onWheel);
     };
   }, [surface]);
-  return { view, pointAt, pan, zoom, showAll, hold, release };
+  return { view, sight, pointAt, pan, zoom, showAll, hold, release };
 }

@@ -1,5 +1,5 @@
 /** Changes to plain data that leave the original alone, and share whatever they do not change. */
-import { isObject, valueAt } from "../../src/document/json.ts";
+import { has, isObject, valueAt } from "../../src/document/json.ts";
 import type { Path } from "../../src/document/problems.ts";
 
 export function getAt(root: unknown, path: Path): unknown {
@@ -57,6 +57,12 @@ export function renameKeyAt<Root>(root: Root, path: Path, from: string, to: stri
   return setAt(root, path, Object.fromEntries(entries));
 }
 
+/** Whether two values are the same JSON, whatever the order of their properties. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || JSON.stringify(a) === JSON.stringify(b);
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, k) => isSame(item, b[k]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a).filter((key) => has(a, key));
+  if (keys.length !== Object.keys(b).filter((key) => has(b, key)).length) return false;
+  return keys.every((key) => has(b, key) && isSame(a[key], b[key]));
 }

@@ -27,6 +27,11 @@ export class Draft {
     return this.printed;
   }
 
+  /** Whether its text is at hand. */
+  get isPrinted(): boolean {
+    return this.printed !== undefined || this.document === this.source.value;
+  }
+
   withDocument(document: OsdlDocument): Draft {
     return document === this.document ? this : new Draft(document, this.source);
   }

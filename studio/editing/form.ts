@@ -31,7 +31,18 @@ export function standardForm(kind: NonNullable<Form["kind"]>): Form {
 
 /** The form of a property or an item. */
 export function memberFormOf(form: Form, key: string | number): Form {
-  return formOf(memberOf(placed(form), key)?.schema, form.root);
+  return knownFormOf(memberOf(placed(form), key)?.schema, form.root);
+}
+
+const knownForms = new WeakMap<Schema, { root: object; form: Form }>();
+
+/** As `formOf`, but worked out once: a walk over a document asks for the same few forms thousands of times. */
+function knownFormOf(schema: Schema | undefined, root: object): Form {
+  const known = schema && knownForms.get(schema);
+  if (known?.root === root) return known.form;
+  const form = formOf(schema, root);
+  if (schema) knownForms.set(schema, { root, form });
+  return form;
 }
 
 export function keyFormOf(form: Form): Form {
@@ -39,7 +50,7 @@ export function keyFormOf(form: Form): Form {
 }
 
 export function branchFormsOf(form: Form): Form[] {
-  return branchesOf(placed(form)).map(({ schema }) => formOf(schema, form.root));
+  return branchesOf(placed(form)).map(({ schema }) => knownFormOf(schema, form.root));
 }
 
 /** The property whose constant value tells one branch of a union from the others. */

@@ -5,7 +5,7 @@ import type { Statechart } from "../../src/document/types.ts";
 import { countOf } from "../../src/render/numbers.ts";
 import { candidatesFor } from "../editing/catalogue.ts";
 import { getAt, listAt } from "../editing/data.ts";
-import { memberFormOf } from "../editing/form.ts";
+import { branchFormsOf, memberFormOf } from "../editing/form.ts";
 import { inWords, Refusal } from "../editing/names.ts";
 import { namesComponent, readsState } from "../editing/references.ts";
 import { numberIn, writeValue } from "../editing/values.ts";
@@ -151,7 +151,7 @@ export const JsonField = labelled(({ form, value, onChange }, id) => {
     try {
       return text.trim() ? JSON.parse(text) : undefined;
     } catch {
-      if (form.anyOf?.some(({ type }) => type === "string")) return text;
+      if (branchFormsOf(form).some(({ type }) => type === "string")) return text;
       throw new Refusal('Write JSON, such as {"size": 2}.');
     }
   };

@@ -4,8 +4,8 @@ import { create } from "zustand";
 import type { Path, Problem } from "../../src/document/problems.ts";
 import { messageOf } from "../../src/document/problems.ts";
 import type { ExperimentSpec, OsdlDocument } from "../../src/document/types.ts";
-import { setAt } from "../editing/data.ts";
-import { Draft } from "../editing/draft.ts";
+import { isSame, setAt } from "../editing/data.ts";
+import { Draft, readDrawable } from "../editing/draft.ts";
 import { begin, type History, record } from "../editing/history.ts";
 import { Refusal } from "../editing/names.ts";
 import { followSuggestions } from "../editing/outputs.ts";
@@ -87,8 +87,17 @@ export function experimentOf(state = studio()): ExperimentSpec | undefined {
   return documentOf(state).experiments?.[experimentIndexOf(state)];
 }
 
+const savedDocuments = new WeakMap<Origin, OsdlDocument | undefined>();
+
 export function isUnsaved({ history, origin } = studio()): boolean {
-  return origin !== undefined && history.present.text !== origin.text;
+  if (!origin) return false;
+  const { document, isUnreadable, isPrinted } = history.present;
+  if (!isPrinted && !isUnreadable) {
+    // This is asked at each step of a drag, and comparing the data is far quicker than printing it.
+    if (!savedDocuments.has(origin)) savedDocuments.set(origin, readDrawable(origin.text));
+    if (!isSame(document, savedDocuments.get(origin))) return true;
+  }
+  return history.present.text !== origin.text;
 }
 
 export function goTo(tab: Tab): void {

@@ -2,7 +2,7 @@
  * Shows each component's state on the diagram. What is drawn follows the names in its definition: a `length` or `waiting` is a row
  * of waiting entities, a `utilization` is a gauge, a family such as `inState` is a divided bar, and a stock fills.
  */
-import { memo, type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, use, useMemo } from "react";
 import { useStore } from "zustand";
 import { centreOf } from "../../src/render/diagram/geometry.ts";
 import type { PlacedNode, Scene } from "../../src/render/diagram/scene.ts";
@@ -10,6 +10,7 @@ import { footprint } from "../../src/render/diagram/shapes.ts";
 import { formatNumber } from "../../src/render/numbers.ts";
 import type { Box } from "../../src/render/picture.ts";
 import { light } from "../../src/render/theme.ts";
+import { InSight } from "../canvas/sight.ts";
 import { marksFor, stateOf } from "../editing/catalogue.ts";
 import { inWords } from "../editing/names.ts";
 import { catalogue } from "../state/libraries.ts";
@@ -44,7 +45,11 @@ function dialOf(node: PlacedNode): Dial {
 
 export function Readings({ player, scene }: { player: Player; scene: Scene }): ReactNode {
   const readings = useStore(player.store, ({ frame }) => frame?.readings);
-  const dials = useMemo(() => [...scene.nodes.values()].map(dialOf), [scene]);
+  const shown = use(InSight);
+  const dials = useMemo(
+    () => (shown && !shown.isOverview ? shown.items.map(({ id }) => dialOf(scene.nodes.get(id) as PlacedNode)) : []),
+    [scene, shown],
+  );
   const read = (path = ""): number | undefined => readings?.get(path)?.value;
   return (
     readings &&

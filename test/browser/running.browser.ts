@@ -39,6 +39,25 @@ test("500 components can be edited, and the page draws frames throughout a run o
   expect(5 * counts.reduce((sum, text) => sum + Number(text.replace(/\D/g, "")), 0)).toBeGreaterThan(1e7);
 });
 
+test("a thousand components are blocks from afar, and only those in sight are drawn from near", async () => {
+  const { page, press, item, field } = await openStudio(lines(250, { duration: 100 }));
+  await expect.poll(() => page.locator(".block").count()).toBe(1000);
+  await item("queue200").click();
+  await field("Label").fill("Found");
+  await page.getByText("Unsaved changes").waitFor();
+  for (let step = 0; step < 8; step++) await press("Zoom in");
+  await item("queue200").getByText("Found").waitFor({ state: "attached" });
+  expect(await page.locator("[data-item]").count()).toBeLessThan(300);
+  await field("Label").fill("");
+  await page.getByText("· Saved").waitFor();
+
+  await press("Watch");
+  await press("Step to the next event");
+  for (let step = 0; step < 8; step++) await press("Zoom in");
+  await page.locator("[data-reading]").first().waitFor({ state: "attached" });
+  expect(await page.locator("[data-reading]").count()).toBe(await page.locator("[data-item]").count());
+});
+
 test("a replication plays, pauses and steps, with moving entities and a log that can be filtered", async () => {
   const { page, press, field } = await openStudio(lines(1, { duration: 1000 }));
   const time = async () => Number(await page.getByRole("timer").textContent());

@@ -25,8 +25,10 @@ export function boundsOf(items: readonly (Point & Partial<Size>)[]): Box {
   let { x: left, y: top } = items[0] ?? { x: 0, y: 0 };
   let [right, bottom] = [left, top];
   for (const { x, y, width = 0, height = 0 } of items) {
-    [left, top] = [Math.min(left, x), Math.min(top, y)];
-    [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x + width);
+    bottom = Math.max(bottom, y + height);
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
 }

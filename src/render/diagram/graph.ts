@@ -41,12 +41,27 @@ export interface GraphEdge {
 /** Members of `params` that hold prose or name something written to, and so read nothing. */
 const NOT_READ = new Set(["label", "description", "message", "topic", "event", "target", "entityType"]);
 
-/** Needs the libraries' definitions only. A component of an unknown type is a plain box. */
-export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefinition[]): ModelGraph {
+/**
+ * Needs the libraries' definitions only. A component of an unknown type is a plain box.
+ * An editor that never changes params in place can keep one `memory` for all its calls.
+ */
+export function modelGraph(
+  model: ModelSpec,
+  libraries: readonly LibraryDefinition[],
+  memory = new WeakMap<object, Mentions>(),
+): ModelGraph {
+  const mentionsOf = ({ params }: ComponentSpec): Mentions => {
+    if (!isObject(params)) return NO_MENTIONS;
+    const mentions = memory.get(params) ?? mentionsIn(params);
+    memory.set(params, mentions);
+    return mentions;
+  };
   const definitions = new Map<string, ComponentDefinition>(
     libraries.flatMap(({ library }) => library.components.map((type) => [`${library.namespace}.${type.name}`, type])),
   );
-  const nodes = new Map(model.components.map((spec) => [spec.id, nodeFor(spec, definitions.get(spec.type))]));
+  const nodes = new Map(
+    model.components.map((spec) => [spec.id, nodeFor(spec, definitions.get(spec.type), mentionsOf(spec))]),
+  );
 
   const connections = (model.connections ?? []).flatMap((connection, index): GraphEdge[] => {
     const [[from, portId], [to]] = [connection.from.split("."), connection.to.split(".")];
@@ -61,13 +76,14 @@ export function modelGraph(model: ModelSpec, libraries: readonly LibraryDefiniti
     return [{ from, to, kind, index, id: connection.id, label: connection.label ?? port }];
   });
 
-  const dependencies = model.components
-    .flatMap(({ id, params }) => [
-      ...[...componentsRead(params, nodes)].map((from) => ({ from, to: id })),
-      ...[...componentsWritten(params, nodes)].map((to) => ({ from: id, to })),
-    ])
-    .filter(({ from, to }) => from !== to && !nodes.get(from)?.shape.ambient)
-    .map((ends): GraphEdge => ({ ...ends, kind: "dependency" }));
+  const dependencies = model.components.flatMap((component) => {
+    const { id } = component;
+    const { read, named, written } = mentionsOf(component);
+    const sources = new Set([...read, ...named.filter((name) => nodes.get(name)?.shape.shared)]);
+    return [...Array.from(sources, (from) => ({ from, to: id })), ...written.map((to) => ({ from: id, to }))]
+      .filter(({ from, to }) => from !== to && nodes.has(from) && nodes.has(to) && !nodes.get(from)?.shape.ambient)
+      .map((ends): GraphEdge => ({ ...ends, kind: "dependency" }));
+  });
   return { nodes, edges: [...connections, ...dependencies] };
 }
 
@@ -78,9 +94,12 @@ export function subgraph({ nodes, edges }: ModelGraph, keep: (id: string) => boo
   };
 }
 
-function nodeFor(component: ComponentSpec, definition: ComponentDefinition | undefined): GraphNode {
+function nodeFor(
+  component: ComponentSpec,
+  definition: ComponentDefinition | undefined,
+  { statechart }: Mentions,
+): GraphNode {
   const shape = shapeNamed(definition && marksOf(definition).shape);
-  const statechart = membersOf(component.params).find(isStatechart);
   return {
     component,
     shape,
@@ -90,23 +109,33 @@ function nodeFor(component: ComponentSpec, definition: ComponentDefinition | und
   };
 }
 
-/** The components whose state an expression in `params` reads, and the resources that `params` names. */
-function componentsRead(params: unknown, nodes: ModelGraph["nodes"]): Set<string> {
-  const members = membersOf(params);
-  const texts = members.filter((member) => typeof member === "string");
-  const names = [...texts, ...members.filter(isObject).flatMap(Object.keys)];
-  const ids = [...texts.flatMap(pathOwners), ...names.filter((name) => nodes.get(name)?.shape.shared)];
-  return new Set(ids.filter((id) => nodes.has(id)));
+/** What a component's params refer to. Not all of it need exist. */
+interface Mentions {
+  /** The components whose state an expression reads. */
+  read: string[];
+  /** Every text and key, among which are the resources that it uses. */
+  named: string[];
+  /** The components whose state it assigns to, by having its path as a key or as a `target`. */
+  written: string[];
+  statechart?: Statechart;
 }
 
-/** The components whose state `params` assigns to, by having its path as a key or as a `target`. */
-function componentsWritten(params: unknown, nodes: ModelGraph["nodes"]): Set<string> {
-  const objects = membersOf(params).filter(isObject);
+const NO_MENTIONS: Mentions = { read: [], named: [], written: [] };
+
+function mentionsIn(params: object): Mentions {
+  const members = membersOf(params);
+  const texts = members.filter((member) => typeof member === "string");
+  const objects = members.filter(isObject);
   const paths = objects.flatMap((each) => [
     ...Object.keys(each),
     ...(typeof each.target === "string" ? [each.target] : []),
   ]);
-  return new Set(paths.flatMap(pathOwners).filter((id) => nodes.has(id)));
+  return {
+    read: texts.flatMap(pathOwners),
+    named: [...texts, ...objects.flatMap(Object.keys)],
+    written: [...new Set(paths.flatMap(pathOwners))],
+    statechart: members.find(isStatechart),
+  };
 }
 
 function pathOwners(text: string): string[] {

@@ -81,7 +81,7 @@ function routeLines(
   clouds: readonly Box[],
 ): Scene["lines"] {
   const steering = nodes.size * edges.length <= MOST_STEERED_PAIRS;
-  const shapes = [...nodes.values()].map((node) => ({ node, box: padded(footprint(node), 6) }));
+  const shapes = (steering ? [...nodes.values()] : []).map((node) => ({ node, box: padded(footprint(node), 6) }));
   const everything = steering ? [...shapes, ...clouds.map((box) => ({ node: undefined, box: padded(box, 4) }))] : [];
   const connections = new Set(edges.filter(({ kind }) => kind !== "dependency").map(({ from, to }) => `${from} ${to}`));
 
