@@ -80,3 +80,11 @@ test("an output with only a series is still shown", () => {
   const report = reportOf([[runWith(1, {}, { results: { "tank.value": { timeseries } } })]], { outputs });
   expect(formatTable(report)).toMatch(/tank.value +10 +▁█▂ +20/);
 });
+
+test("each of a hundred outputs has its own figure", () => {
+  const names = Array.from({ length: 100 }, (_, k) => `out${k}`);
+  const run = runWith(1, Object.fromEntries(names.map((name, k) => [name, { mean: k }])));
+  const table = formatTable(reportOf([[run]], { outputs: names.map((name) => summarised(name)) }));
+  const rows = [...table.matchAll(/^(out\d+) +mean +(\d+)$/gm)].map(([, name, value]) => [name, Number(value)]);
+  expect(rows).toEqual(names.map((name, k) => [name, k]));
+});

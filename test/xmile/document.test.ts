@@ -174,3 +174,10 @@ test("an array in the layout from before version 1.0 is refused, not skipped", (
   const xml = fileOf([aux("a", 1)], { views: '<array name="old"/>' });
   expect(refusalsOf(xml)).toMatchObject([{ message: "`old`: <array> cannot be translated" }]);
 });
+
+test("each element of a long array has the array's units", () => {
+  const elements = Array.from({ length: 40 }, (_, k) => `<element subscript="${k + 1}"><eqn>${k}</eqn></element>`);
+  const variable = `<aux name="a">${over("d")}<units>kg</units>${elements.join("")}<units>lb</units></aux>`;
+  const { parameters } = documentOf([variable], { dims: ['<dim name="d" size="40"/>'] }).model;
+  expect(parameters.map(({ unit }) => unit)).toEqual(Array(40).fill("kg"));
+});
