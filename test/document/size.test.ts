@@ -1,4 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
+import { defaultLimits } from "../../src/document/limits.ts";
+import { Problems } from "../../src/document/problems.ts";
+import { readDocument } from "../../src/document/read.ts";
 import { inspectModel } from "../../src/index.ts";
 import { bank, bankWith, inspect } from "./fixtures.ts";
 
@@ -50,6 +53,22 @@ test("an object of more than a million properties is refused at its brace", () =
   expect(found).toMatchObject([
     { code: "limit-exceeded", message: expect.stringContaining("1,000,000"), line: 2, column: 2 },
   ]);
+});
+
+test.each(["/model/connections", "/model/parameters", "/experiments", "/experiments/0/outputs"])(
+  "%s with more empty entries than the limit on errors is refused in one message",
+  (pointer) => {
+    const { value, found } = inspect(JSON.stringify(bankWith({ [pointer]: Array(130_000).fill({}) })));
+    expect(value).toBeUndefined();
+    expect(found).toMatchObject([{ code: "limit-exceeded", pointer, fix: expect.stringContaining("`errors`") }]);
+  },
+);
+
+test("the shortest entries that are well formed never count as too short", () => {
+  const text = `{"model":{"parameters":[${Array(130_000).fill('{"name":"a"}')}]}}`;
+  const problems = new Problems();
+  readDocument(text, { limits: { ...defaultLimits, errors: 0 } }, problems);
+  expect(problems.list).toEqual([]);
 });
 
 test("a list too long for memory is refused before it is copied", () => {

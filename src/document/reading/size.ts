@@ -15,6 +15,12 @@ export const tooWide: Fault = {
   message: `an object has more properties than the limit of ${counted(MOST_PROPERTIES)}`,
 };
 
+/** A shorter list is quickly checked, entry by entry. */
+const LONG_LIST = 100_000;
+/** No entry of these lists is valid in fewer characters than `{"name":"a"},`. */
+const LISTS_OF_RECORDS = ["model/parameters", "model/connections", "experiments", "experiments/*/outputs"];
+const SHORTEST_RECORD = 13;
+
 function past(limit: keyof Limits, message: string): Fault {
   return { code: "limit-exceeded", message, fix: raise(limit) };
 }
@@ -38,17 +44,28 @@ export function tooManyContainers(limits: Limits): Fault {
 
 /** A quick test, which spares working out the path of nearly every list. */
 export function mayBeTooLong(depth: number, length: number, { components, runs }: Limits): boolean {
-  return (depth === 2 && length > components) || (depth === 5 && length > runs);
+  return length > LONG_LIST || (depth === 2 && length > components) || (depth === 5 && length > runs);
 }
 
-/** The fault of a list that is past a limit by its length alone. */
-export function tooLong(path: Path, length: number, { components, runs }: Limits): Fault | undefined {
+/** The fault of a list that is past a limit by its length alone, or by that and how few `characters` it takes. */
+export function tooLong(
+  path: Path,
+  length: number,
+  limits: Limits,
+  characters = Number.POSITIVE_INFINITY,
+): Fault | undefined {
+  const { components, runs, errors } = limits;
   const place = path.map((step) => (typeof step === "number" ? "*" : step)).join("/");
   if (place === "model/components" && length > components) {
     return past("components", `the model has ${counted(length)} components; the limit is ${counted(components)}`);
   }
   if (place === "experiments/*/sweep/*/values" && length > runs) {
     return past("runs", `the sweep needs at least ${counted(length)} runs; the limit is ${counted(runs)}`);
+  }
+  const faulty = length - Math.floor(characters / SHORTEST_RECORD);
+  if (length > LONG_LIST && faulty > errors && LISTS_OF_RECORDS.includes(place)) {
+    const message = `at least ${counted(faulty)} of these entries are too short to be valid`;
+    return past("errors", `${message}; the limit is ${counted(errors)} errors`);
   }
   return undefined;
 }

@@ -49,7 +49,7 @@ export function survey(text: string, limits: Limits): Survey {
       const length = commas[level] + 1;
       if (code === closeList && length > 1 && mayBeTooLong(level, length, limits)) {
         const path = pathTo(level);
-        const fault = tooLong(path, length, limits);
+        const fault = tooLong(path, length, limits, at - starts[level]);
         if (fault) return { members, containers, overfull: { fault, path, offset: starts[level] } };
       }
       level--;
