@@ -8,6 +8,11 @@ const SMALL_HEAP = 1024;
 const HORIZON_RANK = 3;
 const sample = new Float64Array(64);
 
+/** Orders agents whose keys are equal. */
+export interface TieBreak {
+  goesFirst(agent: number, other: number): boolean;
+}
+
 /**
  * Agents by a key, lowest first, in 16 bytes each. Each level of a large heap is a cache miss, so only the keys up to a
  * horizon are kept as one. The rest follow it in no order, until the heap runs out and the horizon moves on.
@@ -24,7 +29,10 @@ export class AgentHeap {
   private agents = new Int32Array(CHILDREN);
 
   /** `positions` takes each agent's place. Heaps that have no agent in common may share it. */
-  constructor(private readonly positions: Int32Array) {}
+  constructor(
+    private readonly positions: Int32Array,
+    private readonly ties?: TieBreak,
+  ) {}
 
   get first(): number {
     return this.agents[0];
@@ -55,18 +63,18 @@ export class AgentHeap {
     const position = agent === agents[0] ? 0 : this.positionOf(agent);
     const vacant = position < this.ordered ? --this.ordered : position;
     if (position < vacant) {
-      // The heap's last entry takes the place: move that down past all lower keys, or else up.
+      // The heap's last entry takes the place, and moves down or up. With this loop, V8 finds the method too long to inline.
       const key = keys[vacant];
       let place = position;
       for (let eldest = CHILDREN * place + 1; eldest < vacant; eldest = CHILDREN * place + 1) {
         let next = eldest;
-        if (eldest + CHILDREN <= vacant) {
+        if (eldest + CHILDREN <= vacant && this.ties === undefined) {
           // Arithmetic on the comparisons avoids branches that no processor can predict.
           const left = eldest + +(keys[eldest + 1] < keys[eldest]);
           const right = eldest + 2 + +(keys[eldest + 3] < keys[eldest + 2]);
           next = left + ((right - left) & -(keys[right] < keys[left]));
-        } else for (let child = eldest + 1; child < vacant; child++) if (keys[child] < keys[next]) next = child;
-        if (keys[next] >= key) break;
+        } else next = this.lowestAmong(eldest, Math.min(eldest + CHILDREN, vacant));
+        if (keys[next] > key || (keys[next] === key && !this.precedes(next, vacant))) break;
         keys[place] = keys[next];
         agents[place] = agents[next];
         if (this.isIndexed === true) this.positions[agents[next]] = place;
@@ -79,6 +87,18 @@ export class AgentHeap {
     if (vacant < last) this.put(vacant, agents[last], keys[last]);
     if (this.ordered === 0) this.moveHorizon();
     return position === 0;
+  }
+
+  private lowestAmong(start: number, end: number): number {
+    let lowest = start;
+    for (let position = start + 1; position < end; position++) if (this.precedes(position, lowest)) lowest = position;
+    return lowest;
+  }
+
+  private precedes(position: number, other: number): boolean {
+    const { keys, agents, ties } = this;
+    if (keys[position] !== keys[other]) return keys[position] < keys[other];
+    return ties?.goesFirst(agents[position], agents[other]) === true;
   }
 
   private positionOf(agent: number): number {
@@ -131,7 +151,8 @@ export class AgentHeap {
   private sift(vacant: number, agent: number, key: number): void {
     const { keys, agents } = this;
     let position = vacant;
-    for (let parent = (position - 1) >> 2; position > 0 && keys[parent] > key; parent = (position - 1) >> 2) {
+    for (let parent = (position - 1) >> 2; position > 0 && keys[parent] >= key; parent = (position - 1) >> 2) {
+      if (keys[parent] === key && !this.ties?.goesFirst(agent, agents[parent])) break;
       this.put(position, agents[parent], keys[parent]);
       position = parent;
     }

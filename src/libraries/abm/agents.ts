@@ -139,7 +139,7 @@ export class Agents {
     if (this.places[agent] >= 0) {
       const { timed, sets } = from;
       this.wave.leave(agent);
-      this.schedule.disarm(agent);
+      this.schedule.disarm(agent, timed);
       for (let slot = 0; slot < timed.length; slot++) timed[slot].stop(agent);
       for (let index = 0; index < sets.length; index++) sets[index].delete(agent);
     }

@@ -1,4 +1,5 @@
 import type { StateCell } from "../../kernel/state.ts";
+import type { AgentLine } from "./agent-line.ts";
 import { AgentSet } from "./agent-set.ts";
 
 export type Action = (agent: number) => void;
@@ -41,7 +42,7 @@ export interface Transition {
 export interface TimedTrigger {
   readonly transition: Transition;
   /** The line of the schedule in which its agents wait, if its times can tie. */
-  readonly line: number;
+  readonly line: AgentLine | undefined;
   /** Samples how much there is to wait for. */
   draw(agent: number): void;
   start(agent: number): void;

@@ -2,7 +2,7 @@ import type { ComponentContext } from "../../kernel/context.ts";
 import type { Timer, Timers } from "../../kernel/timers.ts";
 import { allocate } from "../../numerics/slab.ts";
 import { AgentHeap } from "./agent-heap.ts";
-import { AgentLine, LINK_FIELDS } from "./agent-line.ts";
+import { AgentLine, Lane } from "./agent-line.ts";
 import type { Agents } from "./agents.ts";
 import type { Racer, TimedTrigger } from "./chart.ts";
 import { type IndexColumn, indexColumn } from "./columns.ts";
@@ -23,9 +23,6 @@ const ON_OWN_TIMER = 3;
 const WHERE_BITS = 2;
 const WHERE_MASK = 3;
 
-/** The line of a trigger whose times have a continuous distribution. */
-export const NO_LINE = -1;
-
 /**
  * What a population has on the calendar. An agent waits only for the earliest of its state's triggers, and each firing
  * is a dispatch of its own. A trigger's slot is its place among those of its state. Negative tokens are chores of the
@@ -39,8 +36,8 @@ export class Schedule {
   readonly records: Float64Array;
   /** These stay in the cache, and spare a firing from reading `records`. */
   private readonly waits: IndexColumn;
-  /** The number of an agent's line, or its own timer. */
-  private readonly tickets: Float64Array;
+  /** Only a trigger that is due at once needs one. */
+  private readonly ownTimers: Float64Array;
   private readonly stride: number;
   private readonly context: ComponentContext;
   private readonly timers: Timers;
@@ -49,8 +46,7 @@ export class Schedule {
   private readonly heapToken: number;
   /** Handles soon outgrow small integers, and V8 would drop its code for this class if the field began as one. */
   private heapTimer: Timer = Number.NaN;
-  private readonly lines: AgentLine[] = [];
-  private links: Float64Array | undefined = undefined;
+  private readonly lanes: Lane[] = [];
   /** V8 compiles this once, and not again as a part of each of its callers. */
   private readonly outOfLine = { followHeap: this.followHeap };
 
@@ -62,11 +58,11 @@ export class Schedule {
     this.stride = mostTriggers * CELL_FIELDS;
     this.records = allocate(Float64Array, size * this.stride);
     this.waits = indexColumn(size, mostTriggers << WHERE_BITS);
-    this.tickets = allocate(Float64Array, size);
+    this.ownTimers = allocate(Float64Array, size);
     this.context = context;
     this.timers = context.timers;
     this.heap = new AgentHeap(allocate(Int32Array, size));
-    this.heapToken = this.addChore(() => this.fire(this.heap.first));
+    this.heapToken = this.addChore(() => agents.fire(this.heap.first, this.slotOf(this.heap.first)));
   }
 
   /** Returns the token that a timer needs to run `chore`. */
@@ -79,15 +75,13 @@ export class Schedule {
     else this.agents.fire(token % this.agents.size, (token / this.agents.size) | 0);
   }
 
-  /** Returns the number of a new line. */
-  addLine(): number {
-    this.links ??= allocate(Float64Array, this.agents.size * LINK_FIELDS);
-    const line: AgentLine = new AgentLine(
-      this.links,
-      this.timers,
-      this.addChore(() => this.fire(line.first)),
-    );
-    return this.lines.push(line) - 1;
+  /** A line for the trigger in `slot`. An agent can be in one line of each lane. */
+  addLine(slot: number, lane: number): AgentLine {
+    const { agents, lanes } = this;
+    lanes[lane] ??= new Lane(agents.size);
+    const token = this.addChore(() => agents.fire(line.first, slot));
+    const line: AgentLine = new AgentLine(lanes[lane], this.timers, token);
+    return line;
   }
 
   /** Where in `records` a trigger's cell starts. */
@@ -134,33 +128,35 @@ export class Schedule {
   rearm(agent: number, triggers: readonly TimedTrigger[], changedSlot: number): void {
     const isInOrder = (this.waits[agent] & WHERE_MASK) >= IN_LINE;
     if (isInOrder && this.dueTime(agent, this.slotOf(agent)) < this.dueTime(agent, changedSlot)) return;
-    this.disarm(agent);
+    this.disarm(agent, triggers);
     this.arm(agent, triggers);
   }
 
   /** Follows a rate that was refused and drawn again: fires the next trigger that is due, or else waits anew. */
   passOver(agent: number, triggers: readonly TimedTrigger[], refusedSlot: number): void {
-    this.disarm(agent);
+    this.disarm(agent, triggers);
     let slot = refusedSlot + 1;
     while (slot < triggers.length && this.dueTime(agent, slot) > this.context.now) slot++;
     if (slot < triggers.length) this.agents.fire(agent, slot);
     else this.arm(agent, triggers);
   }
 
-  disarm(agent: number): void {
+  disarm(agent: number, triggers: readonly TimedTrigger[]): void {
     const where = this.waits[agent] & WHERE_MASK;
+    const slot = this.slotOf(agent);
     this.waits[agent] = NOWHERE;
     if (where === IN_HEAP) {
       if (this.heap.remove(agent)) this.outOfLine.followHeap.call(this);
-    } else if (where === IN_LINE) this.lines[this.tickets[agent]].leave(agent);
-    else if (where === ON_OWN_TIMER) this.timers.cancel(this.tickets[agent]);
+    } else if (where === IN_LINE) triggers[slot].line?.leave(agent);
+    else if (where === ON_OWN_TIMER) this.timers.cancel(this.ownTimers[agent]);
   }
 
-  private wait(agent: number, slot: number, time: number, line: number): void {
-    if (line === NO_LINE && time > this.context.now) {
-      this.waits[agent] = (slot << WHERE_BITS) | IN_HEAP;
-      if (this.heap.add(agent, time)) this.outOfLine.followHeap.call(this);
-    } else this.waitInOrder(agent, slot, time, line);
+  private wait(agent: number, slot: number, time: number, line: AgentLine | undefined): void {
+    const where = time === this.context.now ? ON_OWN_TIMER : line === undefined ? IN_HEAP : IN_LINE;
+    this.waits[agent] = (slot << WHERE_BITS) | where;
+    if (where === ON_OWN_TIMER) this.ownTimers[agent] = this.ownTimer(agent, slot, time);
+    else if (line !== undefined) line.join(agent, time);
+    else if (this.heap.add(agent, time)) this.outOfLine.followHeap.call(this);
   }
 
   private dueTime(agent: number, slot: number): number {
@@ -171,20 +167,9 @@ export class Schedule {
     return this.waits[agent] >> WHERE_BITS;
   }
 
-  private fire(agent: number): void {
-    this.agents.fire(agent, this.slotOf(agent));
-  }
-
   private followHeap(): void {
     const { timers, heap } = this;
     timers.cancel(this.heapTimer);
     if (heap.size > 0) this.heapTimer = timers.at(heap.lowestKey, this.heapToken);
-  }
-
-  /** For a time that may tie with others. */
-  private waitInOrder(agent: number, slot: number, time: number, line: number): void {
-    const isInLine = time > this.context.now && this.lines[line].join(agent, time);
-    this.waits[agent] = (slot << WHERE_BITS) | (isInLine ? IN_LINE : ON_OWN_TIMER);
-    this.tickets[agent] = isInLine ? line : this.ownTimer(agent, slot, time);
   }
 }

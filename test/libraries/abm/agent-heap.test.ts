@@ -34,3 +34,16 @@ test.each([7, 1e6])("a heap that reaches beyond its horizon keeps the order of %
   for (; heap.size > 0; heap.remove(heap.first)) drained.push(keys[heap.first]);
   expect(drained).toEqual(keys.sort((a, b) => a - b));
 });
+
+test.each([50, 6000])("a heap of %d with a tie-break follows it among equal keys", (size) => {
+  const draws = fc.sample(fc.noBias(fc.nat(1e9)), { numRuns: size, seed: 2 });
+  const keyOf = (agent) => draws[agent] % 7;
+  const heap = new AgentHeap(new Int32Array(size), { goesFirst: (agent, other) => draws[agent] < draws[other] });
+  const agents = [...draws.keys()];
+  for (const agent of agents) heap.add(agent, keyOf(agent));
+  for (let agent = 0; agent < size; agent += 3) heap.remove(agent);
+  const drained = [];
+  for (; heap.size > 0; heap.remove(heap.first)) drained.push(draws[heap.first]);
+  const kept = draws.filter((_, agent) => agent % 3 > 0);
+  expect(drained).toEqual(kept.sort((a, b) => (a % 7) - (b % 7) || a - b));
+});

@@ -32,3 +32,8 @@ test.each([0, 1, 2])("a line closes up when agent %d leaves it early", (leaver) 
   const stayers = [0, 1, 2].filter((agent) => agent !== leaver);
   expect(movesOf(chart).slice(3)).toEqual([`1 ${leaver} gone`, ...stayers.map((agent) => `3 ${agent} done`)]);
 });
+
+test("timeouts that overtake those set before them fire by time, and then in the order in which they were set", () => {
+  const chart = numbered(7, [["a > b", timeout({ expr: "3 - me % 3" })]]);
+  expect(movesOf(chart)).toEqual(["1 2 b", "1 5 b", "2 1 b", "2 4 b", "3 0 b", "3 3 b", "3 6 b"]);
+});

@@ -33,7 +33,7 @@ export interface StatePlan {
 /** The timeouts and rates of a state, taken together. */
 export interface Timing {
   readonly count: number;
-  /** Whether a timeout might become an agent's earliest trigger only later, and so needs a timer of its own. */
+  /** Whether a timeout might become an agent's earliest trigger only later, and so must wait apart from the rest. */
   readonly hasSeparateTimeouts: boolean;
   /** Whether the one that is earliest on entry is the only one that can fire, so the others can be forgotten. */
   readonly isRace: boolean;

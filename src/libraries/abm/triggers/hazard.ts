@@ -5,14 +5,14 @@ import { AgentSet, NOBODY } from "../agent-set.ts";
 import type { Agents } from "../agents.ts";
 import type { Racer, Transition } from "../chart.ts";
 import type { RatePlan } from "../prepare/plan.ts";
-import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
+import { DUE, NEVER, NOTE } from "../schedule.ts";
 
 /**
  * A rate that is worked out agent by agent. Each draws a unit exponential, and fires when the integrated rate has used
  * it up. The note of a running trigger is its rate; that of one which is never due is what is left to use up.
  */
 export class Hazard implements Racer {
-  readonly line = NO_LINE;
+  readonly line = undefined;
   private readonly rate: Value;
   private readonly stream: Stream;
   /** The agents that a change of the rate concerns. A literal rate never changes. */

@@ -5,7 +5,7 @@ import { AgentSet, NOBODY } from "../agent-set.ts";
 import type { Agents } from "../agents.ts";
 import type { TimedTrigger, Transition } from "../chart.ts";
 import type { RateFactors, RatePlan } from "../prepare/plan.ts";
-import { NO_LINE, NOTE } from "../schedule.ts";
+import { NOTE } from "../schedule.ts";
 import { Hazard, refuseRate } from "./hazard.ts";
 import { HazardClock } from "./hazard-clock.ts";
 
@@ -21,7 +21,7 @@ const INDIVIDUAL = MOST_COHORTS + 1;
  * The note of an agent on a clock is its weight.
  */
 export class SharedHazard implements TimedTrigger {
-  readonly line = NO_LINE;
+  readonly line = undefined;
   private readonly individual: Hazard;
   private readonly weight: Value;
   private readonly common: Value;

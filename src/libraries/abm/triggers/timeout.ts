@@ -2,13 +2,14 @@ import { NO_TIMER } from "../../../kernel/timers.ts";
 import type { Value } from "../../../kernel/value.ts";
 import type { ValuePlan } from "../../../kernel/value-plan.ts";
 import { distributions } from "../../../random/distributions.ts";
+import type { AgentLine } from "../agent-line.ts";
 import type { Agents } from "../agents.ts";
 import type { Racer, Transition } from "../chart.ts";
-import { DUE, NEVER, NO_LINE, NOTE } from "../schedule.ts";
+import { DUE, NEVER, NOTE } from "../schedule.ts";
 
 /** Fires once, a sampled time after the agent enters the state. Its note is that delay. */
 export class Timeout implements Racer {
-  readonly line: number;
+  readonly line: AgentLine | undefined;
 
   constructor(
     protected readonly agents: Agents,
@@ -16,7 +17,7 @@ export class Timeout implements Racer {
     protected readonly slot: number,
     private readonly delay: Value,
   ) {
-    this.line = isContinuous(delay.plan) ? NO_LINE : agents.schedule.addLine();
+    this.line = this.makeLine();
   }
 
   draw(agent: number): void {
@@ -38,31 +39,52 @@ export class Timeout implements Racer {
 
   /** A timeout with a guard is either separate or its state's only timed trigger, so nothing is left to wait for. */
   refused(agent: number): void {
-    this.agents.schedule.disarm(agent);
+    this.agents.schedule.disarm(agent, this.transition.from.timed);
+  }
+
+  protected makeLine(): AgentLine | undefined {
+    return isContinuous(this.delay.plan) ? undefined : this.agents.schedule.addLine(this.slot, 0);
   }
 }
 
+/** In place of a timer's handle. */
+const IN_LINE = -2;
+
 /**
- * A timeout with a timer of its own, whose handle is its note once it has started. Where it might become the agent's
- * earliest trigger only later, this keeps the place among ties that it took when the agent entered the state.
+ * A timeout that waits apart from its agent's other triggers, in its line or on a timer, as its note says once it has
+ * started. Where it might become the earliest only later, this keeps the place among ties that it took on entry.
  */
 export class SeparateTimeout extends Timeout {
+  declare readonly line: AgentLine;
+
   override start(agent: number): void {
     const { schedule, context, wave } = this.agents;
     const { records } = schedule;
     const cell = schedule.cellOf(agent, this.slot);
-    const delay = records[cell + NOTE];
-    const isInWave = delay === 0 && wave.join(agent, this.transition);
+    const time = context.now + records[cell + NOTE];
     records[cell + DUE] = NEVER;
-    records[cell + NOTE] = isInWave ? NO_TIMER : schedule.ownTimer(agent, this.slot, context.now + delay);
+    if (time > context.now && time < NEVER) {
+      this.line.join(agent, time);
+      records[cell + NOTE] = IN_LINE;
+    } else if (time === context.now && wave.join(agent, this.transition)) records[cell + NOTE] = NO_TIMER;
+    else records[cell + NOTE] = schedule.ownTimer(agent, this.slot, time);
   }
 
   override stop(agent: number): void {
     const { schedule, context } = this.agents;
-    context.timers.cancel(schedule.records[schedule.cellOf(agent, this.slot) + NOTE]);
+    const note = schedule.cellOf(agent, this.slot) + NOTE;
+    if (schedule.records[note] === IN_LINE) this.line.leave(agent);
+    else if (schedule.records[note] !== NO_TIMER) context.timers.cancel(schedule.records[note]);
+    schedule.records[note] = NO_TIMER;
   }
 
-  override refused(): void {}
+  override refused(agent: number): void {
+    this.stop(agent);
+  }
+
+  protected override makeLine(): AgentLine {
+    return this.agents.schedule.addLine(this.slot, this.slot);
+  }
 }
 
 /** A distribution that can shrink to one value counts only if its literal arguments rule that out. */
