@@ -53,7 +53,7 @@ export class AgentHeap {
     this.put(position, agent, key);
     if (key > this.horizon) return false;
     this.admit(position);
-    if (this.ordered > this.mostOrdered) this.moveHorizon();
+    this.reviewHorizon();
     return agent === this.first;
   }
 
@@ -85,7 +85,7 @@ export class AgentHeap {
     }
     const last = --this.size;
     if (vacant < last) this.put(vacant, agents[last], keys[last]);
-    if (this.ordered === 0) this.moveHorizon();
+    this.reviewHorizon();
     return position === 0;
   }
 
@@ -118,6 +118,10 @@ export class AgentHeap {
     this.keys[position] = key;
     this.agents[position] = agent;
     if (this.isIndexed === true) this.positions[agent] = position;
+  }
+
+  private reviewHorizon(): void {
+    if (this.ordered === 0 || this.ordered > this.mostOrdered) this.moveHorizon();
   }
 
   private moveHorizon(): void {
