@@ -3,8 +3,9 @@ import type { ComponentContext } from "../../kernel/context.ts";
 import type { Value } from "../../kernel/value.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
 import { type AgentSet, NOBODY } from "./agent-set.ts";
-import { perform, type Racer, type Reactions, type State, type Test, type Transition } from "./chart.ts";
+import { perform, type Racer, type Reactions, type State, type Transition } from "./chart.ts";
 import { forEachAgent, type IndexColumn, indexColumn } from "./columns.ts";
+import { Condition } from "./condition.ts";
 import { Departures } from "./departures.ts";
 import type { AttributePlan } from "./prepare/plan.ts";
 import { Schedule } from "./schedule.ts";
@@ -52,23 +53,8 @@ export class Agents {
     return this.context.value(plan, this.attributes);
   }
 
-  /** A guard or a condition. It calls the compiled expression itself, since a `Value` is much more for V8 to compile. */
-  test(plan: ValuePlan): Test {
-    if (plan.kind !== "expression") {
-      const value = this.value(plan);
-      return (agent) => value.sample(agent) !== 0;
-    }
-    const { values, compute } = this.context.kernel.state;
-    const { cells, width } = this.attributes;
-    const { evaluate } = plan.expression;
-    return (agent) => evaluate(values, cells, agent * width, compute) !== 0;
-  }
-
-  /** As `begin`, for a state that has no actions on entry, and no timed trigger but the wave's. */
-  beginAlike({ index, sets, timed }: State): void {
-    this.places.fill(index);
-    for (const set of sets) set.addAll();
-    if (timed.length > 0) this.wave.joinAll(timed[0].transition);
+  condition(plan: ValuePlan): Condition {
+    return new Condition(plan, this.context.kernel.state, this.attributes);
   }
 
   /** Has each agent, already counted in the initial state, enter it. */
@@ -77,6 +63,13 @@ export class Agents {
       perform(initial.onEnter, agent);
       this.outOfLine.settle.call(this, agent, initial, departs);
     });
+  }
+
+  /** As `begin`, for a state that has no actions on entry, and no timed trigger but the wave's. */
+  beginAlike({ index, sets, timed }: State): void {
+    this.places.fill(index);
+    for (const set of sets) set.addAll();
+    if (timed.length > 0) this.wave.joinAll(timed[0].transition);
   }
 
   /** Takes the first transition that is open to a resident agent. Returns the work done. */
@@ -190,5 +183,5 @@ function firstOpen(transitions: readonly Transition[], agent: number): Transitio
 }
 
 function isOpen({ condition, guard }: Transition, agent: number): boolean {
-  return (condition === undefined || condition(agent)) && (guard === undefined || guard(agent));
+  return (condition === undefined || condition.holdsFor(agent)) && (guard === undefined || guard.holdsFor(agent));
 }

@@ -1,9 +1,9 @@
 import type { StateCell } from "../../kernel/state.ts";
 import type { AgentLine } from "./agent-line.ts";
 import { AgentSet } from "./agent-set.ts";
+import type { Condition } from "./condition.ts";
 
 export type Action = (agent: number) => void;
-export type Test = (agent: number) => boolean;
 
 export function perform(actions: readonly Action[], agent: number): void {
   for (let index = 0; index < actions.length; index++) actions[index].call(undefined, agent);
@@ -32,8 +32,8 @@ export class State {
 export interface Transition {
   readonly from: State;
   readonly to: State;
-  readonly condition: Test | undefined;
-  readonly guard: Test | undefined;
+  readonly condition: Condition | undefined;
+  readonly guard: Condition | undefined;
   readonly actions: readonly Action[];
   readonly departs: boolean;
 }

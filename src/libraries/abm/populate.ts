@@ -63,8 +63,8 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
     const transition: Transition = {
       from: states[from],
       to: states[to],
-      condition: trigger.type === "condition" ? agents.test(trigger.condition) : undefined,
-      guard: guard && agents.test(guard),
+      condition: trigger.type === "condition" ? agents.condition(trigger.condition) : undefined,
+      guard: guard && agents.condition(guard),
       actions: actionsOf(actions, agents, messages),
       departs: [chart.states[from].onExit, actions, chart.states[to].onEnter].some(departs),
     };
