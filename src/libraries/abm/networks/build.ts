@@ -1,8 +1,8 @@
 import { ln } from "../../../numerics/elementary.ts";
 import type { Stream } from "../../../random/stream.ts";
 import type { NetworkPlan } from "../prepare/plan.ts";
+import { Edges } from "./edges.ts";
 import { Lattice, Network } from "./network.ts";
-import { Edges } from "./rows.ts";
 import { smallWorld } from "./small-world.ts";
 
 /** Whether everyone is everyone's neighbour. Such a network is never stored. */
@@ -33,7 +33,7 @@ function reachOf(k: number): number {
 
 /** G(n, p). The pairs that are passed over between one edge and the next are geometric, so each edge costs one draw. */
 function randomEdges(size: number, p: number, expected: number, stream: Stream): Edges {
-  const edges = new Edges(expected);
+  const edges = new Edges(size, expected);
   // For a tiny p, 1 - p would lose its digits.
   const rate = p < 1e-6 ? p + (p * p) / 2 : -ln(1 - p);
   let other = Math.floor(stream.exponential() / rate);

@@ -1,5 +1,5 @@
 import { allocate } from "../../../numerics/slab.ts";
-import { type Edges, rowsOf } from "./rows.ts";
+import type { Edges } from "./edges.ts";
 
 /** Each agent's links to the `reach` agents after it, numbered in that order. Any of them may be cut. */
 export class Lattice {
@@ -37,7 +37,7 @@ export class Network {
     private readonly lattice: Lattice,
     others: Edges,
   ) {
-    const { starts, neighbours } = rowsOf(others, lattice.size);
+    const { starts, neighbours } = others.toRows();
     this.starts = starts;
     this.others = neighbours;
     this.listed = allocate(Int32Array, lattice.size);

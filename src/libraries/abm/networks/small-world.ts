@@ -1,15 +1,15 @@
 import { grown } from "../../../kernel/arrays.ts";
 import { allocate } from "../../../numerics/slab.ts";
 import type { Stream } from "../../../random/stream.ts";
+import { Edges } from "./edges.ts";
 import { Lattice, Network } from "./network.ts";
-import { Edges } from "./rows.ts";
 
 const NONE = -1;
 
 /** Watts and Strogatz: a ring lattice, in which each edge's far end moves, with chance `p`, to an agent not yet linked. */
 export function smallWorld(size: number, reach: number, p: number, stream: Stream): Network {
   const lattice = new Lattice(size, reach);
-  const shortcuts = new Edges(p * size * reach + (reach * (reach + 1)) / 2);
+  const shortcuts = new Edges(size, p * size * reach + (reach * (reach + 1)) / 2);
   new Rewiring(lattice, shortcuts, p, stream).moveEach();
   closeRing(lattice, shortcuts);
   return new Network(lattice, shortcuts);

@@ -4,16 +4,28 @@ import { forEachAgent } from "../columns.ts";
 
 const LONGEST_INSERTION_SORT = 32;
 
+/** Compressed rows: an agent's neighbours, in index order, are from `starts[agent]` up to `starts[agent + 1]`. */
+interface Rows {
+  readonly starts: Int32Array;
+  readonly neighbours: Int32Array;
+}
+
 /** Edges, in the order in which they were made. */
 export class Edges {
   count = 0;
   sources: Int32Array;
-  targets: Int32Array;
+  private targets: Int32Array;
+  /** Each agent's number of edges, two places on, so that summing them and filling each row leaves the rows' starts. */
+  private readonly degrees: Int32Array;
 
   /** There is room for four standard deviations more than `expected`, so the arrays seldom grow. */
-  constructor(expected: number) {
+  constructor(
+    private readonly size: number,
+    expected: number,
+  ) {
     this.sources = allocate(Int32Array, Math.ceil(expected + 4 * Math.sqrt(expected)) + 1);
     this.targets = allocate(Int32Array, this.sources.length);
+    this.degrees = allocate(Int32Array, size + 2);
   }
 
   add(source: number, target: number): void {
@@ -23,42 +35,31 @@ export class Edges {
     }
     this.sources[this.count] = source;
     this.targets[this.count++] = target;
+    this.degrees[source + 2]++;
+    this.degrees[target + 2]++;
   }
-}
 
-/** Compressed rows: an agent's neighbours, in index order, are from `starts[agent]` up to `starts[agent + 1]`. */
-export interface Rows {
-  readonly starts: Int32Array;
-  readonly neighbours: Int32Array;
-}
+  /** Call it once, after the last edge. */
+  toRows(): Rows {
+    const starts = this.degrees;
+    const neighbours = allocate(Int32Array, 2 * this.count);
+    accumulate(starts);
+    this.fill(starts, neighbours);
+    forEachAgent(this.size, (agent) => sortRow(neighbours, starts[agent], starts[agent + 1]));
+    return { starts, neighbours };
+  }
 
-export function rowsOf(edges: Edges, size: number): Rows {
-  // Shifted by one place, so that filling each row leaves its start where it belongs.
-  const starts = allocate(Int32Array, size + 2);
-  const neighbours = allocate(Int32Array, 2 * edges.count);
-  countEnds(edges, starts);
-  accumulate(starts);
-  fillRows(edges, starts, neighbours);
-  forEachAgent(size, (agent) => sortRow(neighbours, starts[agent], starts[agent + 1]));
-  return { starts, neighbours };
-}
-
-function countEnds({ sources, targets, count }: Edges, counts: Int32Array): void {
-  for (let edge = 0; edge < count; edge++) {
-    counts[sources[edge] + 2]++;
-    counts[targets[edge] + 2]++;
+  private fill(cursors: Int32Array, neighbours: Int32Array): void {
+    const { sources, targets, count } = this;
+    for (let edge = 0; edge < count; edge++) {
+      neighbours[cursors[sources[edge] + 1]++] = targets[edge];
+      neighbours[cursors[targets[edge] + 1]++] = sources[edge];
+    }
   }
 }
 
 function accumulate(counts: Int32Array): void {
   for (let index = 1; index < counts.length; index++) counts[index] += counts[index - 1];
-}
-
-function fillRows({ sources, targets, count }: Edges, cursors: Int32Array, neighbours: Int32Array): void {
-  for (let edge = 0; edge < count; edge++) {
-    neighbours[cursors[sources[edge] + 1]++] = targets[edge];
-    neighbours[cursors[targets[edge] + 1]++] = sources[edge];
-  }
 }
 
 /** Rows are short and nearly in order, as a rule. */
