@@ -4,6 +4,7 @@ import { defineConfig, type RolldownOptions } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
 import license from "rollup-plugin-license";
 import manifest from "./package.json" with { type: "json" };
+import { inline } from "./scripts/inline/plugin.ts";
 
 /** Loaded at every start, where reading their many files would cost more than the run. The rest stay packages. */
 const bundled = ["commander", "jsonc-parser", "typebox"];
@@ -27,6 +28,7 @@ const modules: RolldownOptions = {
   input: { index: "src/index.ts", node: "src/node.ts", cli: "src/cli/start.ts", thread: "src/runner/node/thread.ts" },
   platform: "neutral",
   plugins: [
+    inline,
     esmExternalRequirePlugin({ external: [/^node:/] }),
     license({ thirdParty: { output: "dist/NOTICES.txt" } }),
     // npm marks the command as executable only when it links it, which `npx osdl` in a clone does once.
@@ -51,6 +53,7 @@ const runScript: RolldownOptions = {
   checks: { bundlerTimings: false },
   transform: { define: { "import.meta": "meta" } },
   plugins: [
+    inline,
     {
       name: "run-alone",
       resolveId(id, importer = "", { kind }) {

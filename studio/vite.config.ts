@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "vite";
+import { inline } from "../scripts/inline/plugin.ts";
 
 const here = import.meta.dirname;
 /** The folders of the packages in the page and in its workers, which are bundled apart. */
@@ -37,11 +38,11 @@ const notices: Plugin = {
 export default defineConfig({
   base: "./",
   logLevel: "warn",
-  plugins: [notePackages(), notices],
+  plugins: [inline, notePackages(), notices],
   worker: {
     format: "es",
     rolldownOptions: { optimization: { inlineConst: { mode: "all" } } },
-    plugins: () => [notePackages()],
+    plugins: () => [inline, notePackages()],
   },
   build: {
     outDir: "../dist/studio",
