@@ -1,6 +1,6 @@
 /** Garbage is made once in each period of 2^15 steps, from the first of these until the last. */
 const FIRST_PERIOD = 8;
-const LAST_PERIOD = 72;
+const LAST_PERIOD = 42;
 /** The longest array that V8 still puts in the young generation, roughly. */
 const LENGTH = 15_000;
 const garbage: unknown[] = [];

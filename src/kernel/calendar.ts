@@ -28,6 +28,7 @@ export class Calendar {
     return this.present.isEmpty ? (this.future.first()?.time ?? Number.POSITIVE_INFINITY) : this.values[TIME_SLOT];
   }
 
+  /** @inline */
   insert(timer: TimerRecord): void {
     if (timer.time > this.values[TIME_SLOT] && timer.time <= Number.MAX_VALUE) {
       timer.state = IN_FUTURE;
@@ -58,8 +59,13 @@ export class Calendar {
 
   /** Moves the clock to the timer that `future.first` has just returned, and fires it. */
   advanceTo(timer: TimerRecord): void {
+    this.reach(timer, this.future.remove(timer));
+  }
+
+  /** Moves the clock to a timer that has just been removed from the future, and fires it. @inline */
+  reach(timer: TimerRecord, mayBeTied: boolean): void {
     this.values[TIME_SLOT] = timer.time;
-    if (this.future.remove(timer)) this.lineUpTie();
+    if (mayBeTied) this.lineUpTie();
     timer.owner.fire(timer);
   }
 

@@ -9,8 +9,7 @@ import type { EventStream } from "./events.ts";
 import type { Kernel } from "./kernel.ts";
 import type { Party } from "./party.ts";
 import type { ComponentPlan, RoutePlan } from "./plan.ts";
-import { DeadEnd, type Input, type Output } from "./ports.ts";
-import type { Route } from "./route.ts";
+import type { Input, Output } from "./ports.ts";
 import { deliverMessage, deliverValue, immutableCopy, isScalar } from "./signals.ts";
 import type { StateCell } from "./state.ts";
 import { Timers } from "./timers.ts";
@@ -48,6 +47,7 @@ export class ComponentContext {
     this.timers = new Timers(kernel.calendar, this.values, party, kernel.settings.budgets);
   }
 
+  /** @inline */
   get now(): number {
     return this.values[TIME_SLOT];
   }
@@ -94,11 +94,11 @@ export class ComponentContext {
 
   /** An entity port with one connection. Sending through it fails if it has none. */
   output(port: string): Output {
-    return this.outputs(port)[0] ?? new DeadEnd(`${this.id}.${port}`);
+    return this.outputs(port)[0] ?? this.kernel.escrow.deadEnd(this.party, port);
   }
 
   /** The connections of an entity port, in document order. */
-  outputs(port: string): Route[] {
+  outputs(port: string): Output[] {
     return mapped(this.routesFrom(port, "entity"), (route) => this.kernel.escrow.routes[route.index]);
   }
 
@@ -107,6 +107,7 @@ export class ComponentContext {
     return this.kernel.escrow.inputOf(this.index, port);
   }
 
+  /** @inline */
   createEntity(type: string): Entity {
     if (type !== this.lastType) {
       this.lastType = type;
@@ -117,6 +118,7 @@ export class ComponentContext {
     return entity;
   }
 
+  /** @inline */
   disposeEntity(entity: Entity): void {
     // First, while the entity still has its name. The event goes out only if the callback succeeds.
     if (this.events.isActive) this.announceDisposal(entity);

@@ -4,15 +4,23 @@ import type { Boundaries } from "./boundaries.ts";
 import { BudgetExceeded, budgetNamed } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
 import type { Kernel } from "./kernel.ts";
-import type { Present } from "./present.ts";
+import type { Input } from "./ports.ts";
+import { DELIVERY, type Present, REDELIVERY } from "./present.ts";
+import type { Route } from "./route.ts";
+import type { TimerRecord } from "./timer-record.ts";
+import type { TimerWheel } from "./timer-wheel.ts";
 
 /** Budgets are checked this often. */
 const STEPS_PER_SLICE = 1 << 15;
+
+/** V8 keeps a field that starts as 0 as an integer, and discards the compiled loop at its first fraction. */
+const FRACTIONAL_ZERO = -0;
 
 /** The event loop: takes entries off the calendar in order, and watches the budgets. */
 export class Dispatcher {
   private readonly calendar: Calendar;
   private readonly present: Present;
+  private readonly future: TimerWheel;
   private readonly activity: Activity;
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
@@ -21,7 +29,7 @@ export class Dispatcher {
   private lastStep = 0;
   private limit = Number.NaN;
   /** The time at the latest checkpoint, and the work done between the checkpoints that have fallen at that time. */
-  private instant = 0;
+  private instant = FRACTIONAL_ZERO;
   private workAtInstant = 0;
   private workSinceCheckpoint = 0;
   /** The part of that work which leaps did. They store no objects, and gain nothing from ageing. */
@@ -34,6 +42,7 @@ export class Dispatcher {
   ) {
     this.calendar = kernel.calendar;
     this.present = kernel.calendar.present;
+    this.future = kernel.calendar.future;
     this.activity = kernel.activity;
     this.boundaries = kernel.boundaries;
   }
@@ -86,26 +95,52 @@ export class Dispatcher {
   private loop(maxSteps: number): void {
     this.lastStep = maxSteps;
     while (this.stepsInSlice < this.lastStep) {
+      if (!this.dispatchEntries() && !this.advanceClock(maxSteps)) return;
+      if (this.activity.needsAttention === true && !this.attend(maxSteps)) return;
+    }
+  }
+
+  /**
+   * Dispatches entries until one needs attention or the slice is over. Returns false if it stopped for want of one at
+   * hand. All else is kept out of here, since V8 compiles a function anew for each branch that it had not seen taken.
+   */
+  private dispatchEntries(): boolean {
+    for (;;) {
       const { present } = this;
       const entry = present.first;
-      if (entry !== undefined) {
+      if (entry === undefined) {
+        const timer = this.future.firstAtHand();
+        if (timer === undefined || !this.isDue(timer)) return false;
         this.stepsInSlice++;
-        const route = entry.dispatch(present);
-        if (route !== undefined) route.offer();
+        this.calendar.reach(timer, this.future.removeAtHand(timer));
       } else {
-        const timer = this.calendar.future.first();
-        if (timer !== undefined && timer.time <= this.limit && timer.time <= this.boundaries.nextTime) {
-          this.stepsInSlice++;
-          this.calendar.advanceTo(timer);
-        } else if (this.boundaries.nextTime > this.limit) return;
-        else {
-          if (!this.leap(Math.min(this.limit, timer?.time ?? this.limit), maxSteps)) this.passBoundary();
-          this.lastStep = maxSteps - this.kernel.extraWork;
-        }
+        this.stepsInSlice++;
+        if (entry.kind === DELIVERY) (entry as Route).dispatch(present);
+        else if (entry.kind === REDELIVERY) (entry as Input).dispatch(present);
+        else entry.dispatch(present);
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
-      if (this.activity.needsAttention && !this.attend(maxSteps)) return;
+      if (this.activity.needsAttention === true || this.stepsInSlice >= this.lastStep) return true;
     }
+  }
+
+  /** Goes on to the next timer or boundary. Returns false if neither comes by the limit. */
+  private advanceClock(maxSteps: number): boolean {
+    const timer = this.future.first();
+    if (timer !== undefined && this.isDue(timer)) {
+      this.stepsInSlice++;
+      this.calendar.advanceTo(timer);
+      return true;
+    }
+    if (this.boundaries.nextTime > this.limit) return false;
+    if (!this.leap(Math.min(this.limit, timer?.time ?? this.limit), maxSteps)) this.passBoundary();
+    this.lastStep = maxSteps - this.kernel.extraWork;
+    return true;
+  }
+
+  /** @inline */
+  private isDue(timer: TimerRecord): boolean {
+    return timer.time <= this.limit && timer.time <= this.boundaries.nextTime;
   }
 
   /** Returns whether the run goes on. */

@@ -1,5 +1,4 @@
 import { TIME_SLOT } from "../expression/tree.ts";
-import { allocate } from "../numerics/slab.ts";
 import { grown } from "./arrays.ts";
 import { AttributeTable } from "./attributes.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
@@ -13,31 +12,40 @@ export const NO_ENTITY: Entity = -1;
 /** The holder of a free record. */
 const DISPOSED = -1;
 
-/** An entity's record of numbers and times. */
-const NUMBER = 0;
-const CREATED = 1;
-const ENTERED = 2;
-/** A record starts at `entity << 2`, which V8 need not check for overflow. */
-const HISTORY_FIELDS = 4;
+/**
+ * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers, at `entity << 3`:
+ * the component that holds it, and the entity behind it in its line or among the free records.
+ */
+const HOLDER = 0;
+const LINK = 1;
+/** Three numbers follow, counted from `entity << 2`. */
+const NUMBER = 1;
+const CREATED = 2;
+const ENTERED = 3;
+const NUMBERS_PER_RECORD = 4;
 
 type Listener = (entity: Entity) => void;
 
-const INITIAL_CAPACITY = 64;
+const SMALLEST_CAPACITY = 64;
+/** The columns start empty. V8 takes a field that has never been set again for a constant, and recompiles when it is. */
+const NO_INTEGERS = new Int32Array(0);
+const NO_NUMBERS = new Float64Array(0);
 
 /** Every live entity of a run: who holds it, when it was made, and its attributes. */
 export class Entities {
   readonly attributes: AttributeTable;
-  /** @internal The index of the component that holds each entity. */
-  holders = allocate(Int32Array, INITIAL_CAPACITY);
-  /** The code of each entity's type. Of a free record, the next free one. */
-  private codes = allocate(Int32Array, INITIAL_CAPACITY);
-  private history = allocate(Float64Array, INITIAL_CAPACITY * HISTORY_FIELDS);
+  /** The records, seen as numbers and as integers. */
+  private numbers: Float64Array = NO_NUMBERS;
+  private integers: Int32Array = NO_INTEGERS;
+  /** The code of each entity's type. It is written only once there are several. */
+  private codes = NO_INTEGERS;
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
   /** The last name given under each handle, as one entity is in many events. */
   private names: { number: number; text: string }[] | undefined = undefined;
   private onCreated: Listener | undefined = undefined;
   private onDisposed: Listener | undefined = undefined;
+  private hasSeveralTypes = false;
   private recordCount = 0;
   private firstFree = NO_ENTITY;
   private created = 0;
@@ -47,7 +55,7 @@ export class Entities {
     attributeCount: number,
     private readonly budgets: Budgets,
   ) {
-    this.attributes = new AttributeTable(attributeCount, INITIAL_CAPACITY);
+    this.attributes = new AttributeTable(attributeCount, 0);
   }
 
   /** `<type>#<number>`, as events name it. */
@@ -69,31 +77,32 @@ export class Entities {
 
   /** Counts from 1 in order of creation, and is never reused. */
   numberOf(entity: Entity): number {
-    return this.history[(entity << 2) | NUMBER];
+    return this.numbers[(entity << 2) | NUMBER];
   }
 
   createdAt(entity: Entity): number {
-    return this.history[(entity << 2) | CREATED];
+    return this.numbers[(entity << 2) | CREATED];
   }
 
   /** Makes a new entity as old as the one that it was made from. */
   backdate(entity: Entity, original: Entity): void {
-    this.history[(entity << 2) | CREATED] = this.createdAt(original);
+    this.numbers[(entity << 2) | CREATED] = this.createdAt(original);
   }
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
   handOver(entity: Entity, holder: number): void {
-    if (this.holders[entity] < 0) refuseForeignEntity("hand over");
-    this.holders[entity] = holder;
+    if (this.holderOf(entity) < 0) refuseForeignEntity("hand over");
+    this.setHolder(entity, holder);
   }
 
-  /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. */
+  /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. @inline */
   markEntry(entity: Entity): void {
-    this.history[(entity << 2) | ENTERED] = this.values[TIME_SLOT];
+    this.numbers[(entity << 2) | ENTERED] = this.values[TIME_SLOT];
   }
 
+  /** @inline */
   enteredAt(entity: Entity): number {
-    return this.history[(entity << 2) | ENTERED];
+    return this.numbers[(entity << 2) | ENTERED];
   }
 
   /** `listener` sees each entity before the component that creates it does. */
@@ -110,10 +119,30 @@ export class Entities {
   census(): Map<number, number> {
     const counts = new Map<number, number>();
     for (let entity = 0; entity < this.recordCount; entity++) {
-      const holder = this.holders[entity];
+      const holder = this.holderOf(entity);
       if (holder !== DISPOSED) counts.set(holder, (counts.get(holder) ?? 0) + 1);
     }
     return counts;
+  }
+
+  /** @internal The index of the component that holds an entity. @inline */
+  holderOf(entity: Entity): number {
+    return this.integers[(entity << 3) | HOLDER];
+  }
+
+  /** @internal @inline */
+  setHolder(entity: Entity, holder: number): void {
+    this.integers[(entity << 3) | HOLDER] = holder;
+  }
+
+  /** @internal The entity that was last linked behind this one. @inline */
+  behind(entity: Entity): Entity {
+    return this.integers[(entity << 3) | LINK];
+  }
+
+  /** @internal @inline */
+  link(entity: Entity, behind: Entity): void {
+    this.integers[(entity << 3) | LINK] = behind;
   }
 
   /** @internal */
@@ -121,42 +150,46 @@ export class Entities {
     this.typeCodes ??= new Map();
     const code = this.typeCodes.get(type) ?? this.types.push(type) - 1;
     this.typeCodes.set(type, code);
+    this.hasSeveralTypes ||= code > 0;
     return code;
   }
 
-  /** @internal */
+  /** @internal @inline */
   create(typeCode: number, holder: number): Entity {
     if (this.firstFree === NO_ENTITY) this.addRecord();
-    const { holders, codes, history, firstFree: entity } = this;
-    this.firstFree = codes[entity];
-    holders[entity] = holder;
-    codes[entity] = typeCode;
-    history[(entity << 2) | NUMBER] = ++this.created;
-    history[(entity << 2) | CREATED] = this.values[TIME_SLOT];
+    const entity = this.firstFree;
+    this.firstFree = this.behind(entity);
+    this.setHolder(entity, holder);
+    if (this.hasSeveralTypes === true) this.codes[entity] = typeCode;
+    this.numbers[(entity << 2) | NUMBER] = ++this.created;
+    this.numbers[(entity << 2) | CREATED] = this.values[TIME_SLOT];
     if (this.attributes.width > 0) this.attributes.clear(entity);
     if (this.onCreated !== undefined) this.onCreated(entity);
     return entity;
   }
 
-  /** @internal */
+  /** @internal @inline */
   dispose(entity: Entity, holder: number): void {
-    if (this.holders[entity] !== holder) refuseForeignEntity("dispose of");
+    if (this.holderOf(entity) !== holder) refuseForeignEntity("dispose of");
     if (this.onDisposed !== undefined) this.onDisposed(entity);
-    this.holders[entity] = DISPOSED;
-    this.codes[entity] = this.firstFree;
+    this.setHolder(entity, DISPOSED);
+    this.link(entity, this.firstFree);
     this.firstFree = entity;
   }
 
   private addRecord(): void {
     if (this.recordCount >= this.budgets.liveEntities) this.refuseMore();
-    if (this.recordCount === this.holders.length) {
-      this.holders = grown(this.holders);
-      this.codes = grown(this.codes);
-      this.history = grown(this.history);
-      this.attributes.resize(this.recordCount * 2);
-    }
+    if (this.recordCount === this.codes.length) this.grow(Math.max(2 * this.recordCount, SMALLEST_CAPACITY));
     this.firstFree = this.recordCount++;
-    this.codes[this.firstFree] = NO_ENTITY;
+    this.link(this.firstFree, NO_ENTITY);
+  }
+
+  private grow(capacity: number): void {
+    const numbers = grown(this.numbers, capacity * NUMBERS_PER_RECORD);
+    this.numbers = numbers;
+    this.integers = new Int32Array(numbers.buffer, numbers.byteOffset, 2 * numbers.length);
+    this.codes = grown(this.codes, capacity);
+    this.attributes.resize(capacity);
   }
 
   private refuseMore(): never {

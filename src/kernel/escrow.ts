@@ -1,12 +1,15 @@
 import type { Activity } from "./activity.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
-import type { Entities, Entity } from "./entities.ts";
+import { type Entities, type Entity, NO_ENTITY } from "./entities.ts";
 import type { EventStream } from "./events.ts";
 import type { Party } from "./party.ts";
 import type { RoutePlan } from "./plan.ts";
 import { Input } from "./ports.ts";
 import type { Present } from "./present.ts";
-import { Route } from "./route.ts";
+import { type Receive, Route } from "./route.ts";
+
+/** The index of the connection of a port that has none. */
+const NOWHERE = -1;
 
 /**
  * The entities between components. Sending names the receiver as the entity's holder at once, so that the sender cannot
@@ -22,6 +25,7 @@ export class Escrow {
   private twinCount = 0;
 
   constructor(
+    private readonly parties: readonly Party[],
     readonly entities: Entities,
     readonly present: Present,
     readonly events: EventStream,
@@ -30,11 +34,28 @@ export class Escrow {
   ) {}
 
   /** Connections must be added in order of index. */
-  connect(plan: RoutePlan, sender: Party, receiver: Party): void {
-    const route = new Route({ plan, sender, receiver, input: this.inputOf(plan.to, plan.toPort) }, this, false);
+  connect(plan: RoutePlan): void {
+    const sender = this.parties[plan.from];
+    const route = new Route({ plan, sender, input: this.inputOf(plan.to, plan.toPort) }, this, false);
     this.routes.push(route);
     this.spareTwins.push(undefined);
     sender.routes.push(route);
+  }
+
+  /** Aims each route at its receiver. Call it once the components exist, and whenever listeners come or go. */
+  aim(): void {
+    const wrap = this.events.isActive ? (receive: Receive): Receive => this.traced(receive) : undefined;
+    for (const route of this.routes) route.aimAt(this.parties[route.plan.to].component, wrap);
+    for (const twin of this.lent) twin?.aimLike(this.routes[twin.plan.index]);
+  }
+
+  /** What stands for a port with no connection. */
+  deadEnd(sender: Party, port: string): Route {
+    const plan = { index: NOWHERE, from: sender.index, fromPort: port, to: sender.index, toPort: port, params: {} };
+    const route = new Route({ plan, sender, input: new Input(this.present) }, this, false);
+    // It seems to be in use, so that sending asks for a twin.
+    route.entity = NO_ENTITY - 1;
+    return route;
   }
 
   inputOf(component: number, port: string): Input {
@@ -47,7 +68,7 @@ export class Escrow {
   /** Gives an entity back to its sender, and returns the route that carried it. */
   cancel(entity: Entity, sender: Party): Route {
     const route = this.carrierOf(entity, sender);
-    this.entities.holders[entity] = sender.index;
+    this.entities.setHolder(entity, sender.index);
     if (route.isBlocked) {
       route.input.unblock(route);
       route.discard();
@@ -72,11 +93,14 @@ export class Escrow {
   }
 
   /** @internal */
-  lendTwin(route: Route, entity: Entity): Route {
-    const twin = this.spareTwins[route.plan.index]?.pop() ?? this.createTwin(route);
+  sendOnTwin(route: Route, entity: Entity): number {
+    const { plan, sender } = route;
+    if (plan.index === NOWHERE) throw new Error(`${sender.id}.${plan.fromPort} has no route to carry an entity`);
+    const twin = this.spareTwins[plan.index]?.pop() ?? this.createTwin(route);
     while (this.lent.length <= entity) this.lent.push(undefined);
     this.lent[entity] = twin;
-    return twin;
+    twin.aimLike(route);
+    return twin.send(entity);
   }
 
   /** @internal */
@@ -84,10 +108,24 @@ export class Escrow {
     this.spareTwins[twin.plan.index]?.push(twin);
   }
 
+  /** An accepted offer is followed by the receiver's events, and then by the move. */
+  private traced(receive: Receive): Receive {
+    const { events, entities, parties } = this;
+    return (entity, route) => {
+      // The receiver may dispose of the entity, so its name is read first.
+      const entityId = entities.nameOf(entity);
+      if (receive(entity, route) === false) return false;
+      const to = parties[route.to].id;
+      events.flush();
+      events.emit("entity.moved", to, { entityId, from: parties[route.from].id, to });
+      return true;
+    };
+  }
+
   private createTwin(route: Route): Route {
     this.spareTwins[route.plan.index] ??= [];
     if (++this.twinCount <= this.budgets.blockedEntities) return new Route(route, this, true);
-    const cause = `entities pile up in front of ${route.receiver.id}, so they arrive faster than they leave`;
+    const cause = `entities pile up in front of ${this.parties[route.plan.to].id}, so they arrive faster than they leave`;
     throw new BudgetExceeded(`${cause} (${budgetNamed(this.budgets, "blockedEntities")})`, route.sender.index);
   }
 

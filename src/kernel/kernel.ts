@@ -72,6 +72,7 @@ export class Kernel {
     const values = allocate(Float64Array, plan.slots.length);
     const events = new EventStream(values, settings.identity, () => {
       this.state.setTraced(events.wants("state.changed"));
+      this.escrow.aim();
       activity.needsAttention = true;
     });
     this.events = events;
@@ -79,18 +80,18 @@ export class Kernel {
     this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
     this.calendar = new Calendar(values, activity);
     this.entities = new Entities(values, plan.attributes.size, settings.budgets);
-    this.escrow = new Escrow(this.entities, this.calendar.present, events, activity, settings.budgets);
     this.watches = new Watches(this.state, activity, events);
     this.boundaries = new Boundaries(plan.dt, values, activity, events);
-    this.parties = mapped(plan.components, ({ index, id }) => new Party(index, id, activity));
-    const self = new Party(KERNEL, "kernel", activity);
+    this.parties = mapped(plan.components, ({ index, id }) => new Party(id, index, activity));
+    this.escrow = new Escrow(this.parties, this.entities, this.calendar.present, events, activity, settings.budgets);
+    const self = new Party("kernel", KERNEL, activity);
     self.adopt({ timerFired: (token) => this.runErrand(token) });
     this.timers = new Timers(this.calendar, values, self, settings.budgets);
     this.contexts = mapped(
       plan.components,
       (component) => new ComponentContext(this, component, this.parties[component.index]),
     );
-    for (const route of plan.routes) this.escrow.connect(route, this.parties[route.from], this.parties[route.to]);
+    for (const route of plan.routes) this.escrow.connect(route);
     for (const name of Object.keys(settings.parameters))
       this.state.find(name)?.publishScalar(settings.parameters[name]);
   }
@@ -163,6 +164,7 @@ export class Kernel {
       activity.enter(index, START);
       parties[index].adopt(create(this.contexts[index]));
     }
+    this.escrow.aim();
     activity.enter(KERNEL, START);
     for (const extend of this.plan.extensions) extend(this);
     this.callHooks("beforeStart", START);

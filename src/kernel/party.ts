@@ -1,58 +1,53 @@
-import { type Activity, callbackCode, HANDLE, RECEIVE } from "./activity.ts";
+import { type Activity, callbackCode, HANDLE } from "./activity.ts";
 import type { Component } from "./component.ts";
-import type { Entity } from "./entities.ts";
 import type { RoutePlan } from "./plan.ts";
 import type { Route } from "./route.ts";
+
+const INERT = { timerFired(): void {} };
 
 /**
  * A component as the kernel calls it. The frequent callbacks are looked up once: V8 searches for a method on every call
  * once a call site has seen more than four classes, and so a model would run slower for the others that ran before it.
  */
 export class Party {
-  component: Component = {};
+  component: Component = INERT;
+  lastTransfer = 0;
+  private readonly handling: number;
+  private onTimer: NonNullable<Component["timerFired"]> = INERT.timerFired;
+  private onDelivered: Component["delivered"] = undefined;
+  private onUnblocked: Component["unblocked"] = undefined;
+  private onBlocked: Component["blocked"] = undefined;
   /** The connections that leave it. */
   readonly routes: Route[] = [];
-  lastTransfer = 0;
-  private readonly receiving: number;
-  private readonly handling: number;
-  private onReceive: Component["receive"] = undefined;
-  private onTimer: Component["timerFired"] = undefined;
-  private onDelivered: Component["delivered"] = undefined;
-  private onBlocked: Component["blocked"] = undefined;
-  private onUnblocked: Component["unblocked"] = undefined;
 
   constructor(
-    readonly index: number,
     readonly id: string,
+    readonly index: number,
     private readonly activity: Activity,
   ) {
-    this.receiving = callbackCode(index, RECEIVE);
     this.handling = callbackCode(index, HANDLE);
   }
 
+  /** @inline */
   get hearsOfBlocks(): boolean {
     return this.onBlocked !== undefined;
   }
 
   adopt(component: Component): void {
     this.component = component;
-    this.onReceive = component.receive;
-    this.onTimer = component.timerFired;
+    this.onTimer = component.timerFired ?? INERT.timerFired;
     this.onDelivered = component.delivered;
     this.onBlocked = component.blocked;
     this.onUnblocked = component.unblocked ?? component.delivered;
   }
 
-  accepts(entity: Entity, route: RoutePlan): boolean {
-    this.activity.callback = this.receiving;
-    return this.onReceive === undefined || this.onReceive.call(this.component, entity, route) !== false;
-  }
-
+  /** @inline */
   timerFired(token: number): void {
     this.activity.callback = this.handling;
-    if (this.onTimer !== undefined) this.onTimer.call(this.component, token);
+    this.onTimer.call(this.component, token);
   }
 
+  /** @inline */
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
     const callback = wasBlocked ? this.onUnblocked : this.onDelivered;
     if (callback === undefined) return;

@@ -1,64 +1,90 @@
 import type { Entity } from "./entities.ts";
-import type { Entry, Present } from "./present.ts";
+import { type Entry, Errand, type Present, REDELIVERY } from "./present.ts";
 import type { Route } from "./route.ts";
 
 /** Where a component sends entities. */
-export interface Output {
-  /** Puts an entity in escrow, to be offered to the receiver at the present time. Returns the transfer's id. */
-  send(entity: Entity): number;
-}
+export type Output = Route;
 
-/** An entity port with no connection. */
-export class DeadEnd implements Output {
-  constructor(private readonly name: string) {}
-
-  send(): never {
-    throw new Error(`${this.name} has no route to carry an entity`);
-  }
-}
-
-/** An entity port that receives, with the transfers blocked at it in the order that they were sent. */
+/**
+ * An entity port that receives, with the transfers blocked at it in the order that they were sent. It is also the
+ * calendar's entry for offering them again.
+ */
 export class Input {
+  /** @internal */
+  next: Entry | undefined = undefined;
+  /** @internal */
+  readonly kind = REDELIVERY;
   /**
-   * While true, every offer is blocked without asking the component, which spares a busy one the callbacks. Change it
-   * only in the component's own callbacks, and clear it before sending anything.
+   * Set while `receive` is sure to block any entity and do nothing else, which spares a busy component most offers.
+   * Change it only in the component's own callbacks, and clear it before sending anything.
    */
   isClosed = false;
   /** @internal */
   oldestBlocked: Route | undefined = undefined;
   /** @internal */
   sent = 0;
+  private isInLine = false;
+  private readonly present: Present;
   /** Kept only while there are several. */
-  private newestBlocked: Route | undefined = undefined;
-  private readonly redelivery = new Redelivery(this);
+  private newestBlocked: Route | undefined;
+  /** @internal */
+  isCancelled: boolean;
 
-  constructor(private readonly present: Present) {}
+  constructor(present: Present) {
+    this.present = present;
+    this.newestBlocked = undefined;
+    this.isCancelled = false;
+  }
 
   /** Whether accepting this entity would let it pass one that was blocked here before it. */
   wouldOvertake(entity: Entity): boolean {
     return this.oldestBlocked !== undefined && this.oldestBlocked.entity !== entity;
   }
 
-  /** Has the blocked transfers offered again, oldest first, until one is blocked. */
+  /** Has the blocked transfers offered again, oldest first, until one is blocked. @inline */
   reportReady(): void {
-    const redelivery = this.redelivery.isInLine ? new Redelivery(this) : this.redelivery;
-    redelivery.isInLine = true;
-    this.present.push(redelivery);
+    if (this.isInLine === true) this.lineUpAgain();
+    else {
+      this.isInLine = true;
+      this.present.push(this);
+    }
+  }
+
+  /** @internal @inline */
+  dispatch(present: Present): void {
+    present.remove(this);
+    this.isInLine = false;
+    this.redeliver();
   }
 
   /** @internal */
+  run(): void {
+    this.redeliver();
+  }
+
+  /** @internal @inline */
   block(route: Route): void {
     route.isBlocked = true;
     if (this.oldestBlocked === undefined) this.oldestBlocked = route;
     else this.insert(route);
   }
 
-  /** @internal Returns whether another is still blocked. */
+  /** @internal Returns whether another is still blocked. @inline */
   unblock(route: Route): boolean {
     route.isBlocked = false;
     if (route.older !== undefined || route.newer !== undefined) return this.remove(route);
     this.oldestBlocked = undefined;
     return false;
+  }
+
+  /** @inline */
+  private redeliver(): void {
+    const { oldestBlocked } = this;
+    if (oldestBlocked !== undefined) oldestBlocked.redeliver();
+  }
+
+  private lineUpAgain(): void {
+    this.present.push(new Errand(this));
   }
 
   private insert(route: Route): void {
@@ -82,19 +108,5 @@ export class Input {
     else this.oldestBlocked = newer;
     if (newer) newer.older = older;
     else this.newestBlocked = older;
-  }
-}
-
-class Redelivery implements Entry {
-  next: Entry | undefined = undefined;
-  isCancelled = false;
-  isInLine = false;
-
-  constructor(private readonly input: Input) {}
-
-  dispatch(present: Present): Route | undefined {
-    present.remove(this);
-    this.isInLine = false;
-    return this.input.oldestBlocked;
   }
 }

@@ -1,18 +1,21 @@
 import type { Party } from "./party.ts";
-import type { Entry, Present } from "./present.ts";
+import { type Entry, OTHER, type Present } from "./present.ts";
 
 /** Prompts that follow one another in the line. It stays at the head until the last of them is dispatched. */
 class Burst implements Entry {
   next: Entry | undefined = undefined;
+  readonly kind = OTHER;
   isCancelled = false;
   left = 0;
+  private readonly party: Party;
+  private readonly token: number;
 
-  constructor(
-    private readonly party: Party,
-    private readonly token: number,
-  ) {}
+  constructor(party: Party, token: number) {
+    this.party = party;
+    this.token = token;
+  }
 
-  dispatch(present: Present): undefined {
+  dispatch(present: Present): void {
     if (--this.left === 0) present.remove(this);
     this.party.timerFired(this.token);
   }

@@ -22,13 +22,14 @@ export class Ring {
     return this.items[this.head & this.mask];
   }
 
+  /** @inline */
   push(item: number): void {
     this.items[this.tail & this.mask] = item;
     this.tail = (this.tail + 1) & POSITION_MASK;
     if (((this.tail - this.head) & this.mask) === 0) this.grow();
   }
 
-  /** The ring must not be empty. */
+  /** The ring must not be empty. @inline */
   shift(): number {
     const position = this.head;
     this.head = (position + 1) & POSITION_MASK;

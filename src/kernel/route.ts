@@ -1,124 +1,167 @@
-import type { Activity } from "./activity.ts";
+import { type Activity, callbackCode, RECEIVE } from "./activity.ts";
+import type { Component } from "./component.ts";
 import { type Entities, type Entity, NO_ENTITY, refuseForeignEntity } from "./entities.ts";
 import type { Escrow } from "./escrow.ts";
-import type { EventStream } from "./events.ts";
 import type { Party } from "./party.ts";
 import type { RoutePlan } from "./plan.ts";
-import type { Input, Output } from "./ports.ts";
-import type { Entry, Present } from "./present.ts";
+import type { Input } from "./ports.ts";
+import { DELIVERY, type Entry, type Present } from "./present.ts";
+
+export type Receive = NonNullable<Component["receive"]>;
+
+const WILLING = { receive: (): boolean => true };
 
 /**
  * A connection between entity ports in one run, with the transfer of the entity that it carries and that transfer's
  * place on the calendar. Most carry one entity at a time; for each further one, the escrow lends a twin.
  */
-export class Route implements Output, Entry {
+export class Route {
+  /** @internal */
   next: Entry | undefined = undefined;
-  isCancelled = false;
+  /** @internal */
+  readonly kind = DELIVERY;
   /** @internal `NO_ENTITY` while it carries none. */
   entity: Entity = NO_ENTITY;
-  /** @internal */
-  isBlocked = false;
+  private id = 0;
   /** @internal The transfer's place among those sent to the same port. */
   order = 0;
-  private id = 0;
+  /** @internal */
+  isBlocked = false;
   /** @internal Its neighbours among those blocked at that port. */
   older: Route | undefined = undefined;
   /** @internal */
   newer: Route | undefined = undefined;
+  /** What an offer needs of the receiver is kept here, since each pointer followed on the way to it costs time. */
+  private target: Component = WILLING;
+  private receive: Receive = WILLING.receive;
+  private readonly receiving: number;
+  private readonly from: number;
+  private readonly to: number;
+  private readonly isTwin: boolean;
+  /** @internal */
   readonly sender: Party;
-  readonly receiver: Party;
+  /** @internal */
   readonly input: Input;
+  /** @internal */
   readonly plan: RoutePlan;
   private readonly present: Present;
   private readonly entities: Entities;
-  private readonly events: EventStream;
   private readonly activity: Activity;
   private readonly escrow: Escrow;
-  private readonly isTwin: boolean;
+  /** @internal */
+  isCancelled: boolean;
 
-  constructor(ends: Pick<Route, "plan" | "sender" | "receiver" | "input">, escrow: Escrow, isTwin: boolean) {
-    this.sender = ends.sender;
-    this.receiver = ends.receiver;
-    this.input = ends.input;
-    this.plan = ends.plan;
+  /** @internal */
+  constructor({ plan, sender, input }: Pick<Route, "plan" | "sender" | "input">, escrow: Escrow, isTwin: boolean) {
+    this.receiving = callbackCode(plan.to, RECEIVE);
+    this.from = plan.from;
+    this.to = plan.to;
+    this.isTwin = isTwin;
+    this.sender = sender;
+    this.input = input;
+    this.plan = plan;
     this.present = escrow.present;
     this.entities = escrow.entities;
-    this.events = escrow.events;
     this.activity = escrow.activity;
     this.escrow = escrow;
-    this.isTwin = isTwin;
+    this.isCancelled = false;
   }
 
+  /**
+   * Puts an entity in escrow, to be offered to the receiver at the present time. Returns the transfer's id.
+   * @inline
+   */
   send(entity: Entity): number {
-    if (this.entity !== NO_ENTITY) return this.escrow.lendTwin(this, entity).send(entity);
-    const { sender, input, present } = this;
-    const { holders } = this.entities;
-    if (holders[entity] !== sender.index) refuseForeignEntity("send");
-    holders[entity] = this.receiver.index;
+    if (this.entity !== NO_ENTITY) return this.escrow.sendOnTwin(this, entity);
+    const { sender, input, present, entities } = this;
+    if (entities.holderOf(entity) !== this.from) refuseForeignEntity("send");
+    entities.setHolder(entity, this.to);
     const id = (sender.lastTransfer + 1) | 0;
     sender.lastTransfer = id;
     this.id = id;
     this.entity = entity;
     this.order = input.sent++;
-    if (input.isClosed === true && present.first === undefined && this.skipsDelivery()) input.block(this);
-    else present.push(this);
+    if (input.isClosed === true && present.first === undefined && this.maySkipDelivery) {
+      this.activity.skippedSteps++;
+      input.block(this);
+    } else present.push(this);
     return id;
   }
 
-  dispatch(present: Present): Route {
-    present.remove(this);
-    return this;
+  /** @internal Has offers go to a component, through what `wrap` makes of its `receive` if that is given. */
+  aimAt(target: Component, wrap?: (receive: Receive) => Receive): void {
+    const receive = target.receive ?? WILLING.receive;
+    this.target = target;
+    this.receive = wrap ? wrap(receive.bind(target)) : receive;
   }
 
-  /** @internal Offers the entity to the receiver, for the first time or again. */
-  offer(): void {
-    const { entity, id } = this;
-    // The receiver may dispose of the entity, so its name is read first.
-    const name = this.events.isActive === true ? this.entities.nameOf(entity) : undefined;
-    const isAccepted = this.input.isClosed === false && this.receiver.accepts(entity, this.plan);
-    if (!isAccepted) {
-      this.refuse(name);
+  /** @internal */
+  aimLike(route: Route): void {
+    this.target = route.target;
+    this.receive = route.receive;
+  }
+
+  /** @internal Offers the entity to the receiver for the first time. @inline */
+  dispatch(present: Present): void {
+    present.remove(this);
+    if (this.isAccepted()) this.conclude(false);
+    else this.block();
+  }
+
+  /** @internal Offers the entity again. @inline */
+  redeliver(): void {
+    if (!this.isAccepted()) {
+      this.noteRefusal();
       return;
     }
-    if (name !== undefined) this.announceMove(name);
-    this.entity = NO_ENTITY;
-    if (this.isTwin) this.escrow.returnTwin(this);
-    const wasBlocked = this.isBlocked === true;
-    const isAnotherBlocked = wasBlocked && this.input.unblock(this);
-    this.sender.delivered(id, wasBlocked, this.plan);
-    if (isAnotherBlocked) this.input.reportReady();
+    const isAnotherBlocked = this.input.unblock(this);
+    this.conclude(true);
+    if (isAnotherBlocked === true) this.input.reportReady();
   }
 
   /** @internal Ends a transfer that was cancelled. */
   discard(): void {
-    this.entity = NO_ENTITY;
     this.isCancelled = false;
-    if (this.isTwin) this.escrow.returnTwin(this);
+    this.vacate();
   }
 
   /**
    * A delivery to a closed port, with nothing before it, is sure to be blocked. If the sender has no use for the news
    * and nothing is to be done between dispatches, it need not be made.
+   * @inline
    */
-  private skipsDelivery(): boolean {
-    if (this.activity.needsAttention || this.sender.hearsOfBlocks) return false;
-    this.activity.skippedSteps++;
-    return true;
+  private get maySkipDelivery(): boolean {
+    return this.activity.needsAttention === false && !this.sender.hearsOfBlocks;
   }
 
-  private refuse(name: string | undefined): void {
-    if (this.entities.holders[this.entity] !== this.receiver.index) {
-      throw new Error("cannot block an entity after sending or disposing of it");
-    }
-    if (name !== undefined) this.events.flush();
-    if (this.isBlocked === true) return;
+  /** @inline */
+  private isAccepted(): boolean {
+    this.activity.callback = this.receiving;
+    return this.receive.call(this.target, this.entity, this.plan) !== false;
+  }
+
+  /** @inline */
+  private conclude(wasBlocked: boolean): void {
+    this.vacate();
+    this.sender.delivered(this.id, wasBlocked, this.plan);
+  }
+
+  /** @inline */
+  private vacate(): void {
+    this.entity = NO_ENTITY;
+    if (this.isTwin === true) this.escrow.returnTwin(this);
+  }
+
+  private block(): void {
+    this.noteRefusal();
     this.input.block(this);
     this.sender.blocked(this.id, this.plan);
   }
 
-  private announceMove(entityId: string): void {
-    const { sender, receiver, events } = this;
-    events.flush();
-    events.emit("entity.moved", receiver.id, { entityId, from: sender.id, to: receiver.id });
+  private noteRefusal(): void {
+    if (this.entities.holderOf(this.entity) !== this.to) {
+      throw new Error("cannot block an entity after sending or disposing of it");
+    }
+    if (this.escrow.events.isActive) this.escrow.events.flush();
   }
 }

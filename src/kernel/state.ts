@@ -3,11 +3,16 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import { KERNEL } from "./activity.ts";
 import { mapped } from "./arrays.ts";
 import type { EventStream } from "./events.ts";
-import type { Gauges } from "./gauges.ts";
+import type { Gauged } from "./gauges.ts";
 import type { ModelPlan, SlotPlan } from "./plan.ts";
 import type { Trail } from "./trail.ts";
 
-export interface StateObserver {
+interface Follower {
+  /** Takes each publication from `published`, repeats included. It spares a lone observer the cell's checks. */
+  follow(cell: StateCell): void;
+}
+
+export interface StateObserver extends Partial<Follower> {
   /** Called within the callback that published, once the new value is in the cell. */
   observe(cell: StateCell): void;
   /** For one that only keeps records: takes a column of values after the event, repeats included. */
@@ -18,12 +23,14 @@ export interface StateObserver {
 
 /** One state variable or parameter of a run. Publishing costs a store unless somebody reads or observes it. */
 export class StateCell {
-  protected own = Number.NaN;
+  private own = Number.NaN;
+  /** Who sees each publication: nobody, the one observer if it can, or else the cell itself, which tells them all. */
+  private follower: Follower | undefined = undefined;
   /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
-  protected readonly isInTable: boolean;
+  private readonly isInTable: boolean;
   /** Whether `own` is the value: it is not in the table, and no `gauges` have put off publishing it. */
   private isOwn: boolean;
-  private gauges: Gauges | undefined = undefined;
+  private gauges: Gauged | undefined = undefined;
   private announced = Number.NaN;
   private firstObserver: StateObserver | undefined = undefined;
   /** Whether `announce` has anyone to tell. */
@@ -35,12 +42,13 @@ export class StateCell {
   private text = "";
   private laterObservers: StateObserver[] | undefined = undefined;
   private publicationObservers: StateObserver[] | undefined = undefined;
-  protected readonly table: StateTable;
+  private readonly table: StateTable;
   readonly slot: number;
   readonly plan: SlotPlan;
 
   constructor(table: StateTable, slot: number, isInTable: boolean) {
     this.isInTable = isInTable;
+    this.follower = isInTable ? this : undefined;
     this.isOwn = !isInTable;
     this.table = table;
     this.slot = slot;
@@ -59,7 +67,14 @@ export class StateCell {
 
   /** @internal Whether anything sees a publication without asking for the value. */
   get isFollowed(): boolean {
-    return this.isInTable || this.isObserved;
+    return this.follower !== undefined;
+  }
+
+  /** @internal What has just been published, for a follower. It must be finite. @inline */
+  get published(): number {
+    const { own } = this;
+    if (own - own !== 0) this.refuseValue();
+    return own;
   }
 
   get changeObservers(): StateObserver[] {
@@ -79,9 +94,16 @@ export class StateCell {
     return this.plan.type === "string" ? this.text : this.plan.type === "boolean" ? value !== 0 : value;
   }
 
-  /** Publishes a number or an integer. */
+  /** Publishes a number or an integer. @inline */
   publish(value: number): void {
     this.own = value;
+    if (this.follower !== undefined) this.follower.follow(this);
+  }
+
+  /** @internal */
+  follow(): void {
+    if (this.isInTable === true) this.table.values[this.slot] = this.own;
+    if (this.isObserved === true) this.announce();
   }
 
   /** Publishes a value of any type, which must be the declared one. */
@@ -133,15 +155,18 @@ export class StateCell {
 
   /** @internal */
   setTraced(isTraced: boolean): void {
-    if (!this.isObserved) this.announced = this.value;
+    if (!this.isObserved || this.follower !== this) this.announced = this.value;
     this.table.observedVersion++;
     this.isTraced = isTraced;
     this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
-    if (this.isObserved && !(this instanceof FollowedCell)) follow(this);
+    const { firstObserver } = this;
+    const isAlone = !(this.isInTable || isTraced || this.laterObservers || this.publicationObservers);
+    this.follower =
+      isAlone && (!firstObserver || firstObserver.follow) ? (firstObserver as Follower | undefined) : this;
   }
 
   /** @internal */
-  deferTo(gauges: Gauges | undefined): void {
+  deferTo(gauges: Gauged | undefined): void {
     this.gauges = gauges;
     this.isOwn = gauges === undefined;
   }
@@ -165,23 +190,6 @@ export class StateCell {
   }
 }
 
-/** What a cell becomes once an expression reads it or something observes it. */
-class FollowedCell extends StateCell {
-  override publish(value: number): void {
-    this.own = value;
-    if (this.isInTable === true) this.table.values[this.slot] = value;
-    if (this.isObserved === true) this.announce();
-  }
-}
-
-/**
- * The cell changes its class, since components already hold it. With a flag instead, V8 would compile the work of a
- * followed cell into every place that publishes; this way each place pays only for the cells that it sees.
- */
-function follow(cell: StateCell): void {
-  Object.setPrototypeOf(cell, FollowedCell.prototype);
-}
-
 /** The clock, parameters and published state of a run, in the one array that compiled expressions read. */
 export class StateTable {
   readonly cells: readonly StateCell[];
@@ -198,10 +206,10 @@ export class StateTable {
   ) {
     values.fill(Number.NaN);
     values[TIME_SLOT] = 0;
-    this.cells = mapped(plan.slots, ({ owner, continuous, computed }, slot) =>
-      owner === KERNEL || continuous || computed || plan.readSlots.has(slot)
-        ? new FollowedCell(this, slot, true)
-        : new StateCell(this, slot, false),
+    this.cells = mapped(
+      plan.slots,
+      ({ owner, continuous, computed }, slot) =>
+        new StateCell(this, slot, Boolean(owner === KERNEL || continuous || computed) || plan.readSlots.has(slot)),
     );
   }
 

@@ -1,3 +1,4 @@
+import type { Party } from "./party.ts";
 import type { Errand } from "./present.ts";
 import type { Timers } from "./timers.ts";
 
@@ -22,10 +23,12 @@ export class TimerRecord {
 
   constructor(
     readonly owner: Timers,
+    readonly party: Party,
     /** Its place among its owner's records. */
     public index: number,
   ) {}
 
+  /** @inline */
   precedes(other: TimerRecord): boolean {
     return this.time < other.time || (this.time === other.time && this.order < other.order);
   }

@@ -10,10 +10,10 @@ const LONGEST_WALK = 12;
 const HEAP_WASTE = 16;
 const TOLERABLE_WASTE_PER_TIMER = 2;
 /** The buckets span this many times the time that it would take all timers to fall due at the present rate. */
-const REACH = 4;
+const REACH = 6;
 /** Mostly empty buckets make branches predictable, which pays while the buckets fit in the processor's cache. */
 const SPARSE_BUCKETS_PER_TIMER = 32;
-const MOST_SPARSE_BUCKETS = 2 ** 13;
+const MOST_SPARSE_BUCKETS = 2 ** 14;
 const SAMPLE_SIZE = 128;
 /** Ticks stay small integers in every JavaScript engine. */
 const LAST_TICK = 2 ** 29;
@@ -24,12 +24,13 @@ type Bucket = TimerRecord | undefined;
 
 /**
  * The timers due after the present, in order of time and then of insertion, at a cost that does not grow with their
- * number. Time is cut into ticks, and each of the coming ticks has a bucket: a short sorted list. Timers beyond the last
- * bucket, or in a crowded one, wait in a heap, so the worst case is a heap's. When too much work is wasted, the ticks
- * are cut anew to suit the timers. None of this affects the order.
+ * number. Time is cut into ticks, and each of the coming ticks has a bucket: a short list, sorted only when its
+ * tick comes, so that inserting touches no other timer. Timers beyond the last bucket, or in a crowded one, wait in a
+ * heap, so the worst case is a heap's. When too much work is wasted, the ticks are cut anew to suit the timers. None of
+ * this affects the order.
  */
 export class TimerWheel {
-  /** The bucket of the tick `cursor`, which also takes timers of earlier ticks. */
+  /** The sorted bucket of the tick `cursor`, which also takes timers of earlier ticks. */
   private near: Bucket = undefined;
   private cursor = 0;
   /** The buckets of the ticks after it, each at its tick modulo their number. With few timers there are none. */
@@ -37,7 +38,7 @@ export class TimerWheel {
   /** A bit for each of them, set if it holds a timer. */
   private occupied = NO_BITS;
   private mask = 0;
-  /** How many of them hold a timer. */
+  /** How many timers they hold. */
   private inLater = 0;
   private origin = Number.NaN;
   private ticksPerTime = Number.NaN;
@@ -58,19 +59,39 @@ export class TimerWheel {
 
   /** The earliest timer that is not cancelled. */
   first(): Bucket {
-    if (this.near === undefined && this.inLater > 0) this.turn();
+    return (this.isReviewDue ? undefined : this.firstAtHand()) ?? this.search();
+  }
+
+  /** As `first`, unless that takes a search. @inline */
+  firstAtHand(): Bucket {
+    if (this.near === undefined && this.inLater > 0 && !this.isReviewDue) this.turn();
     const timer = this.near;
-    return timer !== undefined && timer.time < this.overflowTime && timer.state === IN_FUTURE ? timer : this.search();
+    return timer !== undefined && timer.time < this.overflowTime && timer.state === IN_FUTURE ? timer : undefined;
   }
 
   /** Removes the timer that `first` has just returned. Returns false if no other can be due at its time. */
   remove(timer: TimerRecord): boolean {
-    if (timer.time >= this.overflowTime) return this.removeBesideOverflow(timer);
-    const { next } = timer;
-    this.near = next;
-    return next !== undefined && next.time === timer.time;
+    if (timer.time < this.overflowTime) return this.removeAtHand(timer);
+    if (timer === this.near) this.near = timer.next;
+    else {
+      this.overflow.shift();
+      this.overflowTime = this.overflow.first?.time ?? Number.POSITIVE_INFINITY;
+    }
+    return true;
   }
 
+  /** As `remove`, for the timer that `firstAtHand` has just returned. @inline */
+  removeAtHand(timer: TimerRecord): boolean {
+    const { next } = timer;
+    if (next === undefined) {
+      this.near = undefined;
+      return false;
+    }
+    this.near = next;
+    return next.time === timer.time;
+  }
+
+  /** @inline */
   insert(timer: TimerRecord): void {
     timer.order = this.inserted++;
     this.place(timer);
@@ -90,19 +111,10 @@ export class TimerWheel {
     if (++this.cancelled > 2 * this.population + this.later.length / 4 + 64) this.rebuild();
   }
 
-  /** Inserts a timer that has its order already. */
+  /** Inserts a timer that has its order already. @inline */
   place(timer: TimerRecord): void {
-    if (this.mask !== 0) {
-      const tick = (timer.time - this.origin) * this.ticksPerTime;
-      if (tick >= this.cursor + 1) {
-        this.placeLater(timer, tick);
-        return;
-      }
-    }
-    if (this.near === undefined || timer.precedes(this.near)) {
-      timer.next = this.near;
-      this.near = timer;
-    } else this.placeBehind(this.near, timer);
+    if (this.mask === 0) this.placeNear(timer);
+    else this.placeAt(timer, (timer.time - this.origin) * this.ticksPerTime);
   }
 
   /** Takes a timer out if it is among the first few. One that is moved at every step would soon crowd their bucket. */
@@ -119,29 +131,37 @@ export class TimerWheel {
     return false;
   }
 
-  private placeLater(timer: TimerRecord, tick: number): void {
-    if (tick > this.cursor + this.mask) this.placeInOverflow(timer);
-    else {
-      const bucket = tick & this.mask;
-      const head = this.later[bucket];
-      if (head === undefined) this.inLater++;
+  /** @inline */
+  private placeAt(timer: TimerRecord, tick: number): void {
+    const { cursor, mask, later } = this;
+    if (tick >= cursor + 1 && tick <= cursor + mask) {
+      const bucket = tick & mask;
+      timer.next = later[bucket];
+      later[bucket] = timer;
       this.occupied[bucket >> 5] |= 1 << bucket;
-      if (head === undefined || timer.precedes(head)) {
-        timer.next = head;
-        this.later[bucket] = timer;
-      } else this.placeBehind(head, timer);
-    }
+      this.inLater++;
+    } else this.placeOutside(timer, tick > cursor + mask);
   }
 
-  private placeBehind(head: TimerRecord, timer: TimerRecord): void {
-    const { next } = head;
-    if (next === undefined || timer.precedes(next)) {
-      timer.next = next;
-      head.next = timer;
-    } else this.walk(next, timer);
+  private placeOutside(timer: TimerRecord, isBeyond: boolean): void {
+    if (isBeyond) this.placeInOverflow(timer);
+    else this.placeNear(timer);
+    if (this.isReviewDue) this.review();
   }
 
-  private walk(start: TimerRecord, timer: TimerRecord): void {
+  /** @inline */
+  private placeNear(timer: TimerRecord): void {
+    const { near } = this;
+    if (near === undefined || timer.precedes(near)) {
+      timer.next = near;
+      this.near = timer;
+    } else if (near.next === undefined) {
+      timer.next = undefined;
+      near.next = timer;
+    } else this.walk(near, timer);
+  }
+
+  private walk(head: TimerRecord, timer: TimerRecord): void {
     const { walker } = this;
     let before =
       walker?.time === timer.time &&
@@ -149,8 +169,8 @@ export class TimerWheel {
       walker.state === IN_FUTURE &&
       walker.precedes(timer)
         ? walker
-        : start;
-    let steps = 1;
+        : head;
+    let steps = 0;
     for (; before.next !== undefined && !timer.precedes(before.next); before = before.next) {
       if (++steps <= LONGEST_WALK) continue;
       this.placeInOverflow(timer);
@@ -158,21 +178,23 @@ export class TimerWheel {
     }
     timer.next = before.next;
     before.next = timer;
+    // A walk that few timers could need is no reason to make buckets.
+    if (this.mask === 0 && steps + 2 <= FEW) return;
     this.walker = timer;
     this.walkerOrder = timer.order;
-    // A walk starts at the second timer. One that few timers could need is no reason to make buckets.
-    if (this.mask !== 0 || steps + 2 > FEW) this.addWaste(2 * steps);
+    this.waste += 2 * steps;
   }
 
   private placeInOverflow(timer: TimerRecord): void {
     this.overflow.push(timer);
     this.overflowTime = Math.min(this.overflowTime, timer.time);
-    this.addWaste(HEAP_WASTE);
+    this.waste += HEAP_WASTE;
   }
 
   private search(): Bucket {
     for (;;) {
-      while (this.near === undefined && this.inLater > 0) this.turn();
+      if (this.isReviewDue) this.review();
+      if (this.near === undefined && this.inLater > 0) this.turn();
       const waiting = this.overflow.first;
       const timer =
         waiting !== undefined && (this.near === undefined || waiting.precedes(this.near)) ? waiting : this.near;
@@ -192,29 +214,32 @@ export class TimerWheel {
       const bits = (occupied[(tick & mask) >> 5] >>> tick) | ((occupied[((tick + 32) & mask) >> 5] << 1) << ~tick);
       tick += 32 - Math.clz32((bits - 1) & ~bits);
       if (bits !== 0) break;
-      this.waste++;
     }
+    this.waste += (tick - this.cursor) >> 5;
     const bucket = tick & mask;
     occupied[bucket >> 5] &= ~(1 << bucket);
-    this.near = this.later[bucket];
+    const head = this.later[bucket] as TimerRecord;
     this.later[bucket] = undefined;
-    this.inLater--;
     this.cursor = tick;
-    if (this.waste > this.wasteAtReview || tick > LAST_TICK) this.review();
+    this.near = head;
+    this.inLater--;
+    if (head.next !== undefined) this.sortNear(head);
   }
 
-  private removeBesideOverflow(timer: TimerRecord): true {
-    if (timer === this.near) this.near = timer.next;
-    else {
-      this.overflow.shift();
-      this.overflowTime = this.overflow.first?.time ?? Number.POSITIVE_INFINITY;
+  private sortNear(head: TimerRecord): void {
+    let timer = head.next;
+    head.next = undefined;
+    while (timer !== undefined) {
+      const { next } = timer;
+      this.inLater--;
+      this.placeNear(timer);
+      timer = next;
     }
-    return true;
   }
 
-  private addWaste(steps: number): void {
-    this.waste += steps;
-    if (this.waste > this.wasteAtReview) this.review();
+  /** @inline */
+  private get isReviewDue(): boolean {
+    return this.waste > this.wasteAtReview || this.cursor > LAST_TICK;
   }
 
   private review(): void {
@@ -228,8 +253,8 @@ export class TimerWheel {
   private rebuild(): void {
     const timers = this.takeAll();
     const count = timers.length;
-    const wanted = Math.max(Math.min(SPARSE_BUCKETS_PER_TIMER * count, MOST_SPARSE_BUCKETS), 2 * count);
-    const size = count <= FEW ? 1 : 2 ** (32 - Math.clz32(wanted - 1));
+    const wanted = Math.max(Math.min(SPARSE_BUCKETS_PER_TIMER * count, MOST_SPARSE_BUCKETS), 4 * count);
+    const size = count <= FEW ? 1 : 1 << (32 - Math.clz32(wanted - 1));
     if (size !== this.later.length) this.later = new Array(size).fill(undefined);
     this.occupied = size === 1 ? NO_BITS : new Int32Array(size >> 5);
     this.mask = size - 1;

@@ -21,8 +21,8 @@ const ID_MASK = 2 ** 28 - 1;
  */
 export class Timers {
   private lastId = 0;
-  /** Many components have one timer at a time. While there is only this record, it need not pass through the list. */
-  private only: TimerRecord | undefined = undefined;
+  /** The record that was last freed, or else made. It is mostly the next to be wanted, and so is kept out of the list. */
+  private spare: TimerRecord | undefined = undefined;
   private firstFree: TimerRecord | undefined = undefined;
   private readonly records: TimerRecord[] = [];
 
@@ -38,11 +38,13 @@ export class Timers {
     return this.records.some(isPending);
   }
 
+  /** @inline */
   after(delay: number, token?: number): Timer {
     if (delay < 0) refuseDelay(delay);
     return this.at(this.values[TIME_SLOT] + delay, token);
   }
 
+  /** @inline */
   at(time: number, token?: number): Timer {
     const timer = this.claim();
     const id = (this.lastId + 1) & ID_MASK;
@@ -93,29 +95,43 @@ export class Timers {
     moved.id = old.id;
     moved.token = old.token;
     moved.time = time;
+    moved.state = IN_FUTURE;
     this.file(moved, old.index);
     this.file(old, index);
     this.calendar.withdraw(old);
     this.calendar.insert(moved);
   }
 
-  /** @internal */
+  /** @internal @inline */
   fire(timer: TimerRecord): void {
     this.free(timer);
-    this.party.timerFired(timer.token);
+    timer.party.timerFired(timer.token);
   }
 
-  /** @internal */
+  /** @internal @inline */
   free(timer: TimerRecord): void {
+    if (timer !== this.spare) {
+      const spare = this.spare as TimerRecord;
+      if (spare.state === FREE) this.list(spare);
+      this.spare = timer;
+    }
     timer.state = FREE;
-    if (this.only !== undefined) return;
+  }
+
+  /** @inline */
+  private claim(): TimerRecord {
+    const { spare } = this;
+    return spare !== undefined && spare.state === FREE ? spare : this.unlist();
+  }
+
+  /** @inline */
+  private list(timer: TimerRecord): void {
     timer.next = this.firstFree;
     this.firstFree = timer;
   }
 
-  private claim(): TimerRecord {
-    const { only } = this;
-    if (only !== undefined && only.state === FREE) return only;
+  /** @inline */
+  private unlist(): TimerRecord {
     const timer = this.firstFree;
     if (timer === undefined) return this.addRecord();
     this.firstFree = timer.next;
@@ -126,8 +142,9 @@ export class Timers {
     const { records } = this;
     checkWaits(records.length, this.budgets, this.party.index);
     if (records.length === MAX_TIMERS) throw new BudgetExceeded(`more than ${MAX_TIMERS} timers are pending`);
-    const timer = new TimerRecord(this, records.length);
-    this.only = records.push(timer) === 1 ? timer : undefined;
+    const timer = new TimerRecord(this, this.party, records.length);
+    records.push(timer);
+    this.spare = timer;
     return timer;
   }
 

@@ -31,7 +31,7 @@ export class Value {
   private readonly distribution: Distribution | undefined;
   private readonly choices: readonly Scalar[] = NO_CHOICES;
   private hasOperands = false;
-  private totalWeight = 0;
+  private totalWeight = Number.NaN;
   /** Whether the value, or each operand of its distribution, depends on parameters alone. */
   readonly isSteady: boolean;
 
@@ -50,10 +50,16 @@ export class Value {
     this.isSteady = isSteady(plan, state);
   }
 
-  /** Evaluates or samples a numeric value. The result is finite. */
-  sample(row = 0): number {
-    if (this.rate > 0) return this.stream.exponential() / this.rate;
-    return Number.isNaN(this.constant) ? this.compute(row) : this.constant;
+  /** Evaluates or samples a numeric value. The result is finite. @inline */
+  sample(row?: number): number {
+    const { rate } = this;
+    return rate > 0 ? this.stream.exponential() / rate : this.sampleOther(row);
+  }
+
+  /** As `sample`, for a length of time, where a negative one counts as 0. @inline */
+  sampleDuration(row?: number): number {
+    const { rate } = this;
+    return rate > 0 ? this.stream.exponential() / rate : Math.max(this.sampleOther(row), 0);
   }
 
   /** As `sample`, for a value that may also be a boolean or a string. */
@@ -64,11 +70,6 @@ export class Value {
     return plan.kind === "discrete" ? this.choose(row) : this.sample(row);
   }
 
-  /** Evaluates an expression that reads no computed state, on another table than the run's. */
-  sampleFrom(values: Float64Array): number {
-    return (this.expression as Expression).evaluate(values, this.attributes.cells, 0, this.state.compute);
-  }
-
   /** @internal */
   parametersChanged(): void {
     this.constant = Number.NaN;
@@ -76,7 +77,12 @@ export class Value {
     this.hasOperands = false;
   }
 
-  private compute(row: number): number {
+  /** @inline */
+  private sampleOther(row?: number): number {
+    return Number.isNaN(this.constant) ? this.compute(row) : this.constant;
+  }
+
+  private compute(row = 0): number {
     if (this.random !== undefined) return this.draw(row);
     const value =
       this.expression !== undefined ? this.run(this.expression, row) : this.evaluate(this.plan as ScalarPlan, row);

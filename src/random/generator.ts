@@ -42,13 +42,13 @@ export class Generator {
     this.takeBack();
   }
 
-  /** One draw for each element: a uniform, or the unit exponential made from it. */
-  fill(buffer: Float64Array, exponentials: boolean): void {
+  /** Makes `count` draws into an array, from `start`: each a uniform, or the unit exponential made from it. */
+  fill(array: Float64Array, start: number, count: number, exponentials: boolean): void {
     this.lend();
-    if (exponentials) fillExponentials(buffer.length);
-    else fillUniforms(buffer.length);
+    if (exponentials) fillExponentials(count);
+    else fillUniforms(count);
     this.takeBack();
-    buffer.set(variatesByCount[buffer.length]);
+    array.set(variatesByCount[count], start);
   }
 
   private lend(): void {

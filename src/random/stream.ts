@@ -1,12 +1,15 @@
 import { ln } from "../numerics/elementary.ts";
-import { allocate } from "../numerics/slab.ts";
 import { wasm } from "../numerics/wasm.ts";
 import { Generator, LARGEST_FILL } from "./generator.ts";
 
 const { boxMuller, lognormal } = wasm;
 
-const NO_BUFFER = new Float64Array(0);
 const SMALLEST_FILL = 8;
+const POOL_LENGTH = 1 << 14;
+
+/** Streams' buffers are stretches of a shared array, since an array of its own would cost each draw a cache miss. */
+let pool = new Float64Array(POOL_LENGTH);
+let poolUsed = 0;
 
 /**
  * The random numbers of one seed and label. Draws are made ahead into a buffer, which never changes what a call gets.
@@ -15,12 +18,14 @@ const SMALLEST_FILL = 8;
  * otherwise. The slow paths leave their result in the buffer, because V8 would box a double that they returned.
  */
 export class Stream {
-  private readonly generator: Generator;
-  private buffer: Float64Array = NO_BUFFER;
+  private pool = pool;
   private next = 0;
-  /** The buffer's length for the kind of variate that it holds, and 0 for the other kind. */
+  /** The buffer's end for the kind of variate that it holds, and 0 for the other kind. */
   private uniformEnd = 0;
   private exponentialEnd = 0;
+  private end = 0;
+  private size = 0;
+  private readonly generator: Generator;
   /** How many of this buffer's uniforms were turned into exponentials one at a time. */
   private converted = 0;
 
@@ -28,16 +33,16 @@ export class Stream {
     this.generator = new Generator(seed, label);
   }
 
-  /** Uniform in [0, 1). */
+  /** Uniform in [0, 1). @inline */
   uniform(): number {
     if (this.next >= this.uniformEnd) this.refill(false);
-    return this.buffer[this.next++];
+    return this.pool[this.next++];
   }
 
-  /** `-ln(1 - u)`: exponential with rate 1. */
+  /** `-ln(1 - u)`: exponential with rate 1. @inline */
   exponential(): number {
     if (this.next >= this.exponentialEnd) this.prepareExponential();
-    return this.buffer[this.next++];
+    return this.pool[this.next++];
   }
 
   /** Standard normal, from two uniforms. */
@@ -73,25 +78,35 @@ export class Stream {
   }
 
   private prepareExponential(): void {
-    if (this.next >= this.uniformEnd) this.refill(this.converted === this.uniformEnd);
+    if (this.next >= this.uniformEnd) this.refill(this.uniformEnd === 0 || this.converted === this.size);
     if (this.exponentialEnd > 0) return;
-    this.buffer[this.next] = -ln(1 - this.buffer[this.next]);
+    this.pool[this.next] = -ln(1 - this.pool[this.next]);
     this.converted++;
   }
 
   private refill(exponentials: boolean): void {
-    const size = this.buffer.length;
-    if (this.next < size) this.returnUnused();
-    else if (size < LARGEST_FILL) this.buffer = allocate(Float64Array, Math.max(size * 4, SMALLEST_FILL));
-    this.generator.fill(this.buffer, exponentials);
-    this.next = 0;
+    if (this.next < this.end) this.returnUnused();
+    else if (this.size < LARGEST_FILL) this.takeBuffer(Math.max(this.size * 4, SMALLEST_FILL));
+    this.next = this.end - this.size;
+    this.generator.fill(this.pool, this.next, this.size, exponentials);
     this.converted = 0;
-    this.uniformEnd = exponentials ? 0 : this.buffer.length;
-    this.exponentialEnd = exponentials ? this.buffer.length : 0;
+    this.uniformEnd = exponentials ? 0 : this.end;
+    this.exponentialEnd = exponentials ? this.end : 0;
+  }
+
+  private takeBuffer(size: number): void {
+    if (poolUsed + size > POOL_LENGTH) {
+      pool = new Float64Array(POOL_LENGTH);
+      poolUsed = 0;
+    }
+    poolUsed += size;
+    this.pool = pool;
+    this.end = poolUsed;
+    this.size = size;
   }
 
   private returnUnused(): void {
-    this.generator.rewind(this.buffer.length - this.next);
-    this.next = this.buffer.length;
+    this.generator.rewind(this.end - this.next);
+    this.next = this.end;
   }
 }

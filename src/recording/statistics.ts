@@ -18,6 +18,7 @@ export class Statistics {
     this.quantiles = wanted.some((name) => percentOf(name) !== undefined) ? new Quantiles() : undefined;
   }
 
+  /** @inline */
   note(value: number): void {
     this.count++;
     this.last = value;
@@ -26,7 +27,7 @@ export class Statistics {
     if (value > this.max) this.max = value;
   }
 
-  /** Gives the last value its weight. */
+  /** Gives the last value its weight. @inline */
   weighLast(weight: number): void {
     const { last } = this;
     this.weighted += last * weight;

@@ -48,6 +48,11 @@ export class Summary implements StateObserver {
     this.note(cell.value, this.values[TIME_SLOT]);
   }
 
+  follow(cell: StateCell): void {
+    const value = cell.published;
+    if (value !== this.statistics.last) this.note(value, this.values[TIME_SLOT]);
+  }
+
   observeTrail({ cells, width, rows, grid, first }: Trail, column: number): void {
     for (let row = 0; row < rows; row++) {
       const value = cells[row * width + column];
@@ -62,6 +67,7 @@ export class Summary implements StateObserver {
     return this.statistics.figures(now - this.firstTime);
   }
 
+  /** @inline */
   private note(value: number, time: number): void {
     const { statistics } = this;
     const now = this.clockAt(time);
@@ -71,6 +77,7 @@ export class Summary implements StateObserver {
     statistics.note(value);
   }
 
+  /** @inline */
   private clockAt(time: number): number {
     return this.exposure === undefined ? time : this.exposure.at(time);
   }

@@ -4,7 +4,7 @@ import { KERNEL } from "../kernel/activity.ts";
 import type { BudgetExceeded } from "../kernel/budgets.ts";
 import type { Diagnostic } from "../kernel/diagnostic.ts";
 import type { Kernel } from "../kernel/kernel.ts";
-import type { Route } from "../kernel/route.ts";
+import type { RoutePlan } from "../kernel/plan.ts";
 
 /** How many blocked connections a diagnostic lists. */
 const MOST_ROUTES_NAMED = 5;
@@ -32,16 +32,14 @@ export function overrunOf(kernel: Kernel, error: BudgetExceeded): Diagnostic {
 
 /** Says so if entities are blocked and nothing is left that could free them. */
 export function standstillOf(kernel: Kernel): Diagnostic | undefined {
-  const counts = new Map<Route, number>();
+  const counts = new Map<RoutePlan, number>();
   if (kernel.boundaries.exist && kernel.watches.exist) return undefined;
-  for (const { plan } of kernel.escrow.blocked()) {
-    const route = kernel.escrow.routes[plan.index];
-    counts.set(route, (counts.get(route) ?? 0) + 1);
-  }
+  for (const { plan } of kernel.escrow.blocked()) counts.set(plan, (counts.get(plan) ?? 0) + 1);
   if (counts.size === 0 || kernel.contexts.some(({ timers }) => timers.arePending)) return undefined;
-  const routes = [...counts].map(([{ sender, receiver }, count]) => `${count} from ${sender.id} at ${receiver.id}`);
+  const { parties } = kernel;
+  const routes = [...counts].map(([{ from, to }, count]) => `${count} from ${parties[from].id} at ${parties[to].id}`);
   const more = routes.length > MOST_ROUTES_NAMED ? `, and at ${routes.length - MOST_ROUTES_NAMED} more places` : "";
   const message = `the run went quiet with entities still blocked: ${routes.slice(0, MOST_ROUTES_NAMED).join(", ")}${more}`;
   const [first] = counts.keys();
-  return { code: "run.blocked", message, source: first.receiver.id, time: kernel.now };
+  return { code: "run.blocked", message, source: parties[first.to].id, time: kernel.now };
 }

@@ -52,7 +52,7 @@ class Delay implements Component {
   }
 
   receive(entity: Entity): boolean {
-    this.timers.after(Math.max(this.duration.sample(entity), 0), entity);
+    this.timers.after(this.duration.sampleDuration(entity), entity);
     this.inTransit.publish(this.inTransit.value + 1);
     return true;
   }

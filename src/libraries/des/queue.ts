@@ -1,14 +1,18 @@
 import { choice, closed, ref, Type } from "../../document/schema.ts";
+import { TIME_SLOT } from "../../expression/tree.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import { type Entities, type Entity, NO_ENTITY } from "../../kernel/entities.ts";
+import { EntityLine } from "../../kernel/entity-line.ts";
+import { Gauged } from "../../kernel/gauges.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
-import { Ring } from "../../kernel/ring.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
 import { entrance, exit } from "../common/ports.ts";
 import { RankedLine } from "./ranked-line.ts";
+
+const UNBOUNDED = -1;
 
 export const queue = defineComponent(
   {
@@ -60,7 +64,7 @@ export const queue = defineComponent(
   },
   {
     canBlock: ({ capacity }) => capacity !== undefined,
-    prepare({ discipline = "fifo", capacity = Number.POSITIVE_INFINITY, priority }, setup) {
+    prepare({ discipline = "fifo", capacity = UNBOUNDED, priority }, setup) {
       const rank = priority === undefined ? undefined : setup.expression(priority, "priority", setup.entityScope);
       return (context) =>
         discipline === "fifo"
@@ -71,86 +75,91 @@ export const queue = defineComponent(
 );
 
 /** What every queue does, whatever its order: limit, count and time those who wait. */
-class WaitingRoom {
+abstract class Queue extends Gauged {
   /** How many wait, the entity on offer included. */
-  size = 0;
+  protected size = 0;
+  private offeredSince = Number.NaN;
+  private lastWait = Number.NaN;
+  private readonly capacity: number;
   private readonly entities: Entities;
+  private readonly values: Float64Array;
+  protected readonly out: Output;
   private readonly in: Input;
   private readonly length: StateCell;
   private readonly waitTime: StateCell;
-  private offeredSince = Number.NaN;
 
-  constructor(
-    private readonly context: ComponentContext,
-    private readonly capacity: number,
-  ) {
+  constructor(context: ComponentContext, capacity: number) {
+    super();
+    this.capacity = capacity;
     this.entities = context.entities;
+    this.values = context.kernel.state.values;
+    this.out = context.output("out");
     this.in = context.input("in");
     this.length = context.state("length");
     this.waitTime = context.state("waitTime");
   }
 
-  open(): void {
-    this.length.publish(0);
+  start(): void {
+    this.startGauges([this.length, this.waitTime]);
   }
 
-  get isFull(): boolean {
-    return this.size >= this.capacity;
+  /** @inline */
+  protected get isFull(): boolean {
+    return this.size === this.capacity;
   }
 
-  enter(entity: Entity): void {
+  /** @inline */
+  protected enter(entity: Entity): void {
     this.entities.markEntry(entity);
-    this.length.publish(++this.size);
+    this.size++;
+    if (this.areGaugesRead === true) this.length.publish(this.size);
   }
 
-  /** Notes the entity that is about to be offered, and returns it. */
-  offer(entity: Entity): Entity {
+  /** Notes the entity that is about to be offered, and returns it. @inline */
+  protected noteOffer(entity: Entity): Entity {
     this.offeredSince = this.entities.enteredAt(entity);
     return entity;
   }
 
-  /** The entity on offer has been accepted. */
-  leave(): void {
-    this.waitTime.publish(this.context.now - this.offeredSince);
-    this.length.publish(--this.size);
-    if (this.capacity !== Number.POSITIVE_INFINITY) this.in.reportReady();
+  /** The entity on offer has been accepted. @inline */
+  protected leave(): void {
+    this.lastWait = this.values[TIME_SLOT] - this.offeredSince;
+    this.size--;
+    if (this.areGaugesRead === true) this.publishGauges();
+    if (this.capacity !== UNBOUNDED) this.in.reportReady();
+  }
+
+  /** @inline */
+  protected publishGauges(): void {
+    if (this.lastWait >= 0) this.waitTime.publish(this.lastWait);
+    this.length.publish(this.size);
   }
 }
 
-class FifoQueue implements Component {
-  private readonly room: WaitingRoom;
-  private readonly out: Output;
+class FifoQueue extends Queue implements Component {
   /** Those behind the entity on offer. */
-  private readonly line = new Ring();
+  private readonly line: EntityLine;
 
   constructor(context: ComponentContext, capacity: number) {
-    this.room = new WaitingRoom(context, capacity);
-    this.out = context.output("out");
-  }
-
-  start(): void {
-    this.room.open();
+    super(context, capacity);
+    this.line = new EntityLine(context.entities);
   }
 
   receive(entity: Entity): boolean {
-    const { room } = this;
-    if (room.isFull) return false;
-    room.enter(entity);
-    if (room.size === 1) this.out.send(room.offer(entity));
+    if (this.isFull) return false;
+    this.enter(entity);
+    if (this.size === 1) this.out.send(this.noteOffer(entity));
     else this.line.push(entity);
     return true;
   }
 
   delivered(): void {
-    const { room } = this;
-    room.leave();
-    if (room.size > 0) this.out.send(room.offer(this.line.shift()));
+    this.leave();
+    if (this.size > 0) this.out.send(this.noteOffer(this.line.shift()));
   }
 }
 
-class RankedQueue implements Component {
-  private readonly room: WaitingRoom;
-  private readonly out: Output;
+class RankedQueue extends Queue implements Component {
   /** Those behind the entity on offer. */
   private readonly line = new RankedLine();
   private arrivals = 0;
@@ -163,19 +172,14 @@ class RankedQueue implements Component {
     /** Without one, the newest goes first. */
     private readonly priority: Value | undefined,
   ) {
-    this.room = new WaitingRoom(context, capacity);
-    this.out = context.output("out");
-  }
-
-  start(): void {
-    this.room.open();
+    super(context, capacity);
   }
 
   receive(entity: Entity): boolean {
-    if (this.room.isFull) return false;
+    if (this.isFull) return false;
     this.line.push(entity, this.priority ? this.priority.sample(entity) : this.arrivals++);
-    this.room.enter(entity);
-    if (this.room.size === 1) this.out.send(this.offer(this.line.shift()));
+    this.enter(entity);
+    if (this.size === 1) this.out.send(this.offer(this.line.shift()));
     else this.improveOffer();
     return true;
   }
@@ -186,8 +190,8 @@ class RankedQueue implements Component {
   }
 
   delivered(): void {
-    this.room.leave();
-    if (this.room.size > 0) this.out.send(this.offer(this.line.shift()));
+    this.leave();
+    if (this.size > 0) this.out.send(this.offer(this.line.shift()));
   }
 
   /** Lets an entity that ranks higher pass a blocked one. It inherits the turn, or other queues would starve this one. */
@@ -200,6 +204,6 @@ class RankedQueue implements Component {
   private offer(entity: Entity): Entity {
     this.offered = entity;
     this.isOfferBlocked = false;
-    return this.room.offer(entity);
+    return this.noteOffer(entity);
   }
 }

@@ -2,6 +2,7 @@ import { closed, ref, Type } from "../../document/schema.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
+import { Gauged } from "../../kernel/gauges.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Timers } from "../../kernel/timers.ts";
@@ -64,7 +65,7 @@ function warnOfPileUp(setup: ComponentSetup): void {
   }
 }
 
-class Server implements Component {
+class Server extends Gauged implements Component {
   private readonly timers: Timers;
   private readonly in: Input;
   private readonly out: Output;
@@ -82,6 +83,7 @@ class Server implements Component {
     private readonly serviceTime: Value,
     private readonly capacity: Value,
   ) {
+    super();
     this.timers = context.timers;
     this.in = context.input("in");
     this.out = context.output("out");
@@ -92,25 +94,24 @@ class Server implements Component {
   }
 
   start(): void {
-    this.busy.publish(0);
-    this.utilization.publish(0);
+    this.startGauges([this.busy, this.utilization]);
     this.held.publish(0);
   }
 
   receive(entity: Entity): boolean {
-    if (this.mustEvaluate) this.updateCapacity();
+    if (this.mustEvaluate === true) this.updateCapacity();
     if (this.inService >= this.slots) return false;
     this.inService++;
-    this.timers.after(Math.max(this.serviceTime.sample(entity), 0), entity);
-    this.publishLoad();
+    this.timers.after(this.serviceTime.sampleDuration(entity), entity);
+    this.loadChanged();
     return true;
   }
 
   timerFired(entity: Entity): void {
-    if (this.mustEvaluate) this.updateCapacity();
+    if (this.mustEvaluate === true) this.updateCapacity();
     this.inService--;
     this.out.send(entity);
-    this.publishLoad();
+    this.loadChanged();
     this.in.reportReady();
   }
 
@@ -122,19 +123,26 @@ class Server implements Component {
     this.held.publish(this.held.value - 1);
   }
 
+  /** @inline */
+  protected publishGauges(): void {
+    const { inService, slots } = this;
+    this.busy.publish(inService);
+    this.utilization.publish(inService === 0 ? 0 : Math.min(inService / slots, 1));
+  }
+
   private updateCapacity(): void {
     const before = this.slots;
     this.slots = Math.max(Math.floor(this.capacity.sample()), 1);
     this.mustEvaluate = !this.capacity.isSteady;
     if (before === 0 || this.slots === before) return;
-    this.publishLoad();
+    this.loadChanged();
     if (this.slots > before) this.in.reportReady();
   }
 
-  private publishLoad(): void {
-    const { inService, slots } = this;
-    this.busy.publish(inService);
-    this.utilization.publish(inService > slots ? 1 : inService / slots);
-    this.in.isClosed = inService >= slots && this.mustEvaluate === false;
+  /** @inline */
+  private loadChanged(): void {
+    if (this.areGaugesRead === true) this.publishGauges();
+    if (this.inService >= this.slots && this.mustEvaluate === false) this.in.isClosed = true;
+    else this.in.isClosed = false;
   }
 }

@@ -72,7 +72,7 @@ class Source implements Component {
 
   delivered(): void {
     this.held.publish(0);
-    if (this.made < this.limit) this.context.timers.after(Math.max(this.interarrival.sample(), 0));
+    if (this.made < this.limit) this.context.timers.after(this.interarrival.sampleDuration());
   }
 
   blocked(): void {

@@ -24,7 +24,7 @@ export class Gaps implements Schedule {
   ) {}
 
   begin(): void {
-    this.timers.after(Math.max(this.first.sample(), 0));
+    this.timers.after(this.first.sampleDuration());
   }
 
   isArrival(): boolean {
@@ -32,7 +32,7 @@ export class Gaps implements Schedule {
   }
 
   advance(): void {
-    this.timers.after(Math.max(this.gap.sample(), 0));
+    this.timers.after(this.gap.sampleDuration());
   }
 }
 

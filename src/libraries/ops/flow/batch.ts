@@ -160,7 +160,7 @@ class Batcher implements Component {
 
   private begin(key: number, first: Entity): Gathering {
     const size = checkedAmount(this.size.sample(first), "the size of a batch", 1);
-    const timer = this.maxWait ? this.context.timers.after(Math.max(this.maxWait.sample(first), 0), first) : NO_TIMER;
+    const timer = this.maxWait ? this.context.timers.after(this.maxWait.sampleDuration(first), first) : NO_TIMER;
     const gathering = { key, size, members: [], timer };
     this.byKey.set(key, gathering);
     this.byFirstMember.set(first, gathering);

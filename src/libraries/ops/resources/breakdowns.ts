@@ -89,7 +89,7 @@ export class Breakdowns {
   }
 
   sampleLife(): number {
-    return Math.max(this.timeToFailure.sample(), 0);
+    return this.timeToFailure.sampleDuration();
   }
 
   /** The claims that hold a unit which is down. */
@@ -140,7 +140,7 @@ export class Breakdowns {
   timerFired(token: number): void {
     const unit = this.units[FIRST_TOKEN - token];
     if (unit.isDown) unit.mend();
-    else unit.fail(Math.max(this.repairTime.sample(), 0));
+    else unit.fail(this.repairTime.sampleDuration());
     if (unit.isOnShift) this.down += unit.isDown ? 1 : -1;
     this.file(unit);
     if (unit.holder && !unit.holder.line.isUsing(unit.holder)) unit.rest();

@@ -1,5 +1,5 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
-import { Gauges } from "../../../kernel/gauges.ts";
+import { Gauged } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { checkedAmount } from "../params.ts";
 
@@ -16,14 +16,13 @@ export function wholeUnits(size: number): number {
 }
 
 /** Publishes how some units are used. */
-export class Occupancy {
+export class Occupancy extends Gauged {
   private readonly capacity: StateCell;
   private readonly busy: StateCell;
   private readonly idle: StateCell;
   private readonly down: StateCell;
   private readonly staffed: StateCell;
   private readonly utilization: StateCell;
-  private readonly gauges: Gauges;
   /** These seldom change, so the rest are published without them. */
   private lastStaffed = -1;
   private lastDown = -1;
@@ -32,18 +31,18 @@ export class Occupancy {
     context: ComponentContext,
     private readonly units: Units,
   ) {
+    super();
     this.capacity = context.state("capacity");
     this.busy = context.state("busy");
     this.idle = context.state("idle");
     this.down = context.state("down");
     this.staffed = context.state("staffed");
     this.utilization = context.state("utilization");
-    this.gauges = new Gauges([this.busy, this.idle, this.down, this.staffed, this.utilization], this);
   }
 
   start(): void {
     this.capacity.publish(this.units.capacity);
-    this.gauges.start();
+    this.startGauges([this.busy, this.idle, this.down, this.staffed, this.utilization]);
   }
 
   resized(): void {
@@ -52,10 +51,10 @@ export class Occupancy {
   }
 
   changed(): void {
-    if (this.gauges.areRead === true) this.publish();
+    if (this.areGaugesRead === true) this.publishGauges();
   }
 
-  publish(): void {
+  protected publishGauges(): void {
     const { busy, capacity, free, down } = this.units;
     const staffed = Math.max(busy, capacity);
     this.busy.publish(busy);

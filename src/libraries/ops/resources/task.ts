@@ -35,7 +35,7 @@ export class Task {
     this.entity = entity;
     this.token = token;
     this.pauses = 0;
-    this.length = Math.max(this.duration.sample(entity), 0);
+    this.length = this.duration.sampleDuration(entity);
     this.remaining = this.length;
     this.setTimer();
   }

@@ -1,5 +1,5 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
-import { Gauges } from "../../../kernel/gauges.ts";
+import { Gauged } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import type { Departure } from "../flow/outbox.ts";
 
@@ -19,14 +19,13 @@ interface Visitors {
 }
 
 /** Publishes where the entities in a station stand. */
-export class Headcount {
+export class Headcount extends Gauged {
   readonly interrupted: StateCell;
   readonly interruptions: StateCell;
   private readonly inService: StateCell;
   private readonly blocked: StateCell;
   private readonly inside: StateCell;
   private readonly served: StateCell;
-  private readonly gauges: Gauges;
   private services = 0;
   /** Holders whose service is over. */
   private finished = 0;
@@ -37,24 +36,24 @@ export class Headcount {
     context: ComponentContext,
     private readonly visitors: Visitors,
   ) {
+    super();
     this.inService = context.state("inService");
     this.blocked = context.state("blocked");
     this.interrupted = context.state("interrupted");
     this.inside = context.state("inside");
     this.served = context.state("served");
     this.interruptions = context.state("interruptions");
-    this.gauges = new Gauges([this.inService, this.inside, this.served], this);
   }
 
   start(): void {
-    this.gauges.start();
+    this.startGauges([this.inService, this.inside, this.served]);
     this.blocked.publish(0);
     this.interrupted.publish(0);
     this.interruptions.publish(0);
   }
 
   changed(): void {
-    if (this.gauges.areRead === true) this.publish();
+    if (this.areGaugesRead === true) this.publishGauges();
   }
 
   completed(): void {
@@ -73,7 +72,7 @@ export class Headcount {
     if (departure.hasStalled === true) this.blocked.publish(--this.hindered);
   }
 
-  publish(): void {
+  protected publishGauges(): void {
     const { queuing, holding } = this.visitors;
     this.served.publish(this.services);
     this.inService.publish(holding - this.finished);

@@ -172,7 +172,7 @@ export abstract class Line implements Component, Keeper {
     queue.add(claim);
     this.waitingCell.publish(++this.waiting);
     if (patience !== undefined) {
-      claim.patience = this.context.timers.after(Math.max(patience.sample(claim.entity), 0), claim.id);
+      claim.patience = this.context.timers.after(patience.sampleDuration(claim.entity), claim.id);
     }
     this.recount();
     allocator.activate(this);

@@ -1,6 +1,6 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
 import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
-import { Gauges } from "../../../kernel/gauges.ts";
+import { Gauged } from "../../../kernel/gauges.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { Facts } from "../entities/facts.ts";
 import { type ClassesPlan, Measure } from "../entities/measure.ts";
@@ -12,7 +12,7 @@ class Outcome {
 }
 
 /** Publishes how each wait at a line ends. */
-export class Outcomes {
+export class Outcomes extends Gauged {
   private readonly facts: Facts;
   private readonly starts: Outcome;
   private readonly balks: Outcome;
@@ -20,13 +20,13 @@ export class Outcomes {
   private readonly waitTime: Measure;
   private readonly balkedShare: Measure;
   private readonly abandonedShare: Measure;
-  private readonly gauges: Gauges;
   private latest: Outcome | undefined = undefined;
 
   constructor(
     context: ComponentContext,
     private readonly classes: ClassesPlan,
   ) {
+    super();
     this.facts = context.kernel.shared(Facts);
     this.starts = new Outcome(context.state("started"));
     this.balks = new Outcome(context.state("balked"));
@@ -34,16 +34,19 @@ export class Outcomes {
     this.waitTime = new Measure(context, "waitTime", classes);
     this.balkedShare = new Measure(context, "balkedShare", classes);
     this.abandonedShare = new Measure(context, "abandonedShare", classes);
-    this.gauges = new Gauges(
-      [this.starts.cell, this.balks.cell, this.abandonments.cell, this.balkedShare.all, this.abandonedShare.all],
-      this,
-    );
   }
 
   start(): void {
     // An entity's class cannot be worked out once it has gone.
-    if (this.classes.length > 0) this.publish();
-    else this.gauges.start();
+    if (this.classes.length > 0) this.publishGauges();
+    else
+      this.startGauges([
+        this.starts.cell,
+        this.balks.cell,
+        this.abandonments.cell,
+        this.balkedShare.all,
+        this.abandonedShare.all,
+      ]);
   }
 
   started(entity: Entity, wait: number): void {
@@ -59,7 +62,7 @@ export class Outcomes {
     this.note(entity, wait, this.abandonments);
   }
 
-  publish(): void {
+  protected publishGauges(): void {
     const { starts, balks, abandonments, latest } = this;
     starts.cell.publish(starts.count);
     balks.cell.publish(balks.count);
@@ -71,7 +74,7 @@ export class Outcomes {
     if (this.facts.includeWaits === true) this.facts.noteWait(entity, wait);
     outcome.count++;
     if (outcome !== this.latest) this.latest = outcome;
-    if (this.gauges.areRead === true) this.publishOne(outcome, entity);
+    if (this.areGaugesRead === true) this.publishOne(outcome, entity);
   }
 
   private publishOne(outcome: Outcome, entity: Entity): void {

@@ -139,7 +139,7 @@ export class PlainStation implements Component, Keeper, Units {
     this.busy++;
     this.occupancy.changed();
     this.outcomes.started(entity, wait);
-    this.context.timers.after(Math.max(this.serviceTime.sample(entity), 0), entity);
+    this.context.timers.after(this.serviceTime.sampleDuration(entity), entity);
     this.headcount.changed();
   }
 

@@ -61,12 +61,12 @@ export class Standstill {
 
   private findBlocked(): void {
     const { escrow } = this.kernel;
-    for (const { entity, sender, receiver } of escrow.blocked()) {
-      const line = this.lines.get(receiver.index);
+    for (const { entity, plan } of escrow.blocked()) {
+      const line = this.lines.get(plan.to);
       if (line && (!line.door || line.door.hasRoom || line.losesPatience)) continue;
-      this.waits.set(entity, { at: receiver.index, since: 0 });
-      if (this.lines.has(sender.index)) continue;
-      if (!this.backlogs.get(sender.index)?.push(entity)) this.backlogs.set(sender.index, [entity]);
+      this.waits.set(entity, { at: plan.to, since: 0 });
+      if (this.lines.has(plan.from)) continue;
+      if (!this.backlogs.get(plan.from)?.push(entity)) this.backlogs.set(plan.from, [entity]);
     }
     // A component with a timer pending may yet make room.
     for (const owner of this.backlogs.keys())

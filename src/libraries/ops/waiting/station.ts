@@ -195,7 +195,7 @@ class Station extends Line {
 
   protected begin(claim: Claim): void {
     if (this.needs.canBeTakenAway === true) this.beginTask(claim);
-    else this.context.timers.after(Math.max(this.serviceTime.sample(claim.entity), 0), claim.id);
+    else this.context.timers.after(this.serviceTime.sampleDuration(claim.entity), claim.id);
   }
 
   protected override resume(claim: Claim): void {
