@@ -154,7 +154,7 @@ export class ComponentContext {
     this.emit("value.changed", { port, value });
   }
 
-  /** Whether anybody listens for this type of event. Ask before building a payload on a hot path. */
+  /** Whether anybody listens for this type of event. Ask before building a payload on a hot path. @inline */
   wants(type: string): boolean {
     return this.events.wants(type);
   }

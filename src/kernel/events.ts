@@ -92,6 +92,7 @@ export class EventStream {
     return () => this.setSubscriptions(this.subscriptions.filter((other) => other !== subscription));
   }
 
+  /** @inline */
   wants(type: string): boolean {
     return this.isActive && this.audienceOf(type).length > 0;
   }

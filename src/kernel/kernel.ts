@@ -129,6 +129,7 @@ export class Kernel {
   /**
    * Reports work worth about `steps` ordinary dispatches done within this one, such as a broadcast. It counts against
    * the budget for one instant, and keeps a run that is driven in slices responsive.
+   * @inline
    */
   spend(steps: number): void {
     this.smallWork += steps;

@@ -33,9 +33,16 @@ export class Prompts {
     this.latest = new Burst(party, token);
   }
 
+  /** @inline */
   add(): void {
+    this.addSeveral(1);
+  }
+
+  /** `count` must be 1 or more. @inline */
+  addSeveral(count: number): void {
     if (this.latest.left > 0 && this.latest.next !== undefined) this.latest = new Burst(this.party, this.token);
-    if (this.latest.left++ === 0) this.present.push(this.latest);
+    if (this.latest.left === 0) this.present.push(this.latest);
+    this.latest.left += count;
   }
 
   /** Takes back one of the latest row of prompts, which must still have one pending. */

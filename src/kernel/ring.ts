@@ -10,14 +10,17 @@ export class Ring {
   private head = 0;
   private tail = 0;
 
+  /** @inline */
   get isEmpty(): boolean {
     return this.head === this.tail;
   }
 
+  /** @inline */
   get length(): number {
     return (this.tail - this.head) & POSITION_MASK;
   }
 
+  /** @inline */
   get first(): number {
     return this.items[this.head & this.mask];
   }

@@ -60,7 +60,7 @@ export class StateCell {
     return this.plan.owner === KERNEL ? "kernel" : this.table.plan.components[this.plan.owner].id;
   }
 
-  /** NaN until the first publication. */
+  /** NaN until the first publication. @inline */
   get value(): number {
     return this.isOwn === true ? this.own : this.fetch();
   }

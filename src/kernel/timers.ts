@@ -78,7 +78,7 @@ export class Timers {
     return new Prompts(this.calendar.present, this.party, token);
   }
 
-  /** Does nothing, and returns false, if the timer is not pending. */
+  /** Does nothing, and returns false, if the timer is not pending. @inline */
   cancel(handle: Timer): boolean {
     const timer = this.find(handle);
     if (timer) this.calendar.withdraw(timer);
@@ -153,6 +153,7 @@ export class Timers {
     this.records[index] = timer;
   }
 
+  /** @inline */
   private find(handle: Timer): TimerRecord | undefined {
     const id = Math.floor(handle / MAX_TIMERS);
     const index = (handle - id * MAX_TIMERS) | 0;

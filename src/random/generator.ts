@@ -51,6 +51,7 @@ export class Generator {
     array.set(variatesByCount[count], start);
   }
 
+  /** @inline */
   private lend(): void {
     state[0] = this.word0;
     state[1] = this.word1;
@@ -58,6 +59,7 @@ export class Generator {
     state[3] = this.word3;
   }
 
+  /** @inline */
   private takeBack(): void {
     this.word0 = state[0];
     this.word1 = state[1];

@@ -55,7 +55,7 @@ export class Stream {
     return lognormal(mu, sigma, this.uniform(), this.uniform());
   }
 
-  /** An index below `count`, each as likely as the others. */
+  /** An index below `count`, each as likely as the others. @inline */
   pick(count: number): number {
     return Math.min(Math.floor(this.uniform() * count), count - 1);
   }

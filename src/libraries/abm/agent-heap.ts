@@ -34,10 +34,12 @@ export class AgentHeap {
     private readonly ties?: TieBreak,
   ) {}
 
+  /** @inline */
   get first(): number {
     return this.agents[0];
   }
 
+  /** @inline */
   get lowestKey(): number {
     return this.keys[0];
   }
@@ -46,7 +48,7 @@ export class AgentHeap {
     return this.keys[this.positionOf(agent)];
   }
 
-  /** Returns whether the agent is now the first. */
+  /** Returns whether the agent is now the first. @inline */
   add(agent: number, key: number): boolean {
     if (this.size === this.agents.length) this.grow();
     const position = this.size++;
@@ -114,12 +116,14 @@ export class AgentHeap {
     this.agents = grown(this.agents);
   }
 
+  /** @inline */
   private put(position: number, agent: number, key: number): void {
     this.keys[position] = key;
     this.agents[position] = agent;
     if (this.isIndexed === true) this.positions[agent] = position;
   }
 
+  /** @inline */
   private reviewHorizon(): void {
     if (this.ordered === 0 || this.ordered > this.mostOrdered) this.moveHorizon();
   }

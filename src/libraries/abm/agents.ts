@@ -22,8 +22,6 @@ export class Agents {
   readonly wave: Wave;
   /** The index of each agent's state; its complement while the agent is away. */
   private readonly places: IndexColumn;
-  /** V8 compiles each of these once, and not again as a part of each of its many callers. */
-  private readonly outOfLine = { take: this.take, settle: this.settle };
 
   constructor(
     readonly context: ComponentContext,
@@ -61,7 +59,7 @@ export class Agents {
   begin(initial: State, departs: boolean): void {
     forEachAgent(this.size, (agent) => {
       perform(initial.onEnter, agent);
-      this.outOfLine.settle.call(this, agent, initial, departs);
+      this.settle(agent, initial, departs);
     });
   }
 
@@ -79,7 +77,7 @@ export class Agents {
     if (transitions === undefined) return 0;
     const transition = firstOpen(transitions, agent);
     if (transition === undefined) return 1;
-    this.outOfLine.take.call(this, agent, transition);
+    this.take(agent, transition);
     return TRANSITION_WORK;
   }
 
@@ -105,16 +103,16 @@ export class Agents {
     return work;
   }
 
-  /** Fires one of the timed triggers of a resident agent. */
+  /** Fires one of the timed triggers of a resident agent. @inline */
   fire(agent: number, slot: number): void {
     const trigger = this.states[this.places[agent]].timed[slot];
     if (!this.attempt(agent, trigger.transition)) trigger.refused(agent);
   }
 
-  /** Takes a transition if its guard holds, and returns whether it did. */
+  /** Takes a transition if its guard holds, and returns whether it did. @inline */
   attempt(agent: number, transition: Transition): boolean {
     if (!isOpen(transition, agent)) return false;
-    this.outOfLine.take.call(this, agent, transition);
+    this.take(agent, transition);
     return true;
   }
 
@@ -146,7 +144,7 @@ export class Agents {
     if (this.context.wants("agent.transitioned")) {
       this.context.emit("agent.transitioned", { agentId: this.nameOf(agent), from: from.id, to: to.id });
     }
-    this.outOfLine.settle.call(this, agent, to, transition.departs);
+    this.settle(agent, to, transition.departs);
   }
 
   private settle(agent: number, state: State, departs: boolean): void {

@@ -15,6 +15,7 @@ export class Condition {
     this.evaluate = evaluatorOf(plan);
   }
 
+  /** @inline */
   holdsFor(agent: number): boolean {
     const { state, attributes } = this;
     return this.evaluate(state.values, attributes.cells, agent * attributes.width, state.compute) !== 0;

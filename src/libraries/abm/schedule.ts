@@ -47,8 +47,6 @@ export class Schedule {
   /** Handles soon outgrow small integers, and V8 would drop its code for this class if the field began as one. */
   private heapTimer: Timer = Number.NaN;
   private readonly lanes: Lane[] = [];
-  /** V8 compiles this once, and not again as a part of each of its callers. */
-  private readonly outOfLine = { followHeap: this.followHeap };
 
   constructor(
     private readonly agents: Agents,
@@ -70,6 +68,7 @@ export class Schedule {
     return -this.chores.push(chore);
   }
 
+  /** @inline */
   timerFired(token: number): void {
     if (token < 0) this.chores[~token].call(undefined);
     else this.agents.fire(token % this.agents.size, (token / this.agents.size) | 0);
@@ -84,7 +83,7 @@ export class Schedule {
     return line;
   }
 
-  /** Where in `records` a trigger's cell starts. */
+  /** Where in `records` a trigger's cell starts. @inline */
   cellOf(agent: number, slot: number): number {
     return agent * this.stride + slot * CELL_FIELDS;
   }
@@ -141,28 +140,32 @@ export class Schedule {
     else this.arm(agent, triggers);
   }
 
+  /** @inline */
   disarm(agent: number, triggers: readonly TimedTrigger[]): void {
     const where = this.waits[agent] & WHERE_MASK;
     const slot = this.slotOf(agent);
     this.waits[agent] = NOWHERE;
     if (where === IN_HEAP) {
-      if (this.heap.remove(agent)) this.outOfLine.followHeap.call(this);
+      if (this.heap.remove(agent)) this.followHeap();
     } else if (where === IN_LINE) triggers[slot].line?.leave(agent);
     else if (where === ON_OWN_TIMER) this.timers.cancel(this.ownTimers[agent]);
   }
 
+  /** @inline */
   private wait(agent: number, slot: number, time: number, line: AgentLine | undefined): void {
     const where = time === this.context.now ? ON_OWN_TIMER : line === undefined ? IN_HEAP : IN_LINE;
     this.waits[agent] = (slot << WHERE_BITS) | where;
     if (where === ON_OWN_TIMER) this.ownTimers[agent] = this.ownTimer(agent, slot, time);
     else if (line !== undefined) line.join(agent, time);
-    else if (this.heap.add(agent, time)) this.outOfLine.followHeap.call(this);
+    else if (this.heap.add(agent, time)) this.followHeap();
   }
 
+  /** @inline */
   private dueTime(agent: number, slot: number): number {
     return this.records[this.cellOf(agent, slot) + DUE];
   }
 
+  /** @inline */
   private slotOf(agent: number): number {
     return this.waits[agent] >> WHERE_BITS;
   }

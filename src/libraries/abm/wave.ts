@@ -2,7 +2,6 @@ import type { Prompts } from "../../kernel/prompts.ts";
 import { allocate } from "../../numerics/slab.ts";
 import type { Agents } from "./agents.ts";
 import type { Transition } from "./chart.ts";
-import { forEachAgent } from "./columns.ts";
 
 /**
  * The agents that, at the start, set one timeout of 0 with nothing between them, which is how most models choose their
@@ -35,9 +34,10 @@ export class Wave {
     const { isWaiting, prompts } = this;
     this.transition = transition;
     isWaiting.fill(1);
-    forEachAgent(isWaiting.length, () => prompts.add());
+    if (isWaiting.length > 0) prompts.addSeveral(isWaiting.length);
   }
 
+  /** @inline */
   leave(agent: number): void {
     if (agent < this.front || this.isWaiting[agent] === 0) return;
     this.isWaiting[agent] = 0;

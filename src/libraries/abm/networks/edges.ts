@@ -28,6 +28,7 @@ export class Edges {
     this.degrees = allocate(Int32Array, size + 2);
   }
 
+  /** @inline */
   add(source: number, target: number): void {
     if (this.count === this.sources.length) {
       this.sources = grown(this.sources);

@@ -12,11 +12,12 @@ export class Lattice {
     this.cuts = allocate(Uint8Array, Math.ceil((size * reach) / 8));
   }
 
+  /** @inline */
   cut(edge: number): void {
     this.cuts[edge >> 3] |= 1 << (edge & 7);
   }
 
-  /** 1 if an agent's link to the one `distance` after it is whole, and 0 if it is cut. */
+  /** 1 if an agent's link to the one `distance` after it is whole, and 0 if it is cut. @inline */
   links(agent: number, distance: number): number {
     const edge = agent * this.reach + distance - 1;
     return ~(this.cuts[edge >> 3] >> (edge & 7)) & 1;

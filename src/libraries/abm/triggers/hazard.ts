@@ -80,6 +80,7 @@ export class Hazard implements Racer {
     this.agents.schedule.passOver(agent, this.transition.from.timed, this.slot);
   }
 
+  /** @inline */
   private rateOf(agent: number): number {
     return this.steadyRate >= 0 ? this.steadyRate : this.evaluateRate(agent);
   }

@@ -26,7 +26,7 @@ export class Timeout implements Racer {
   }
 
   drawDelay(agent: number): number {
-    return Math.max(this.delay.sample(agent), 0);
+    return this.delay.sampleDuration(agent);
   }
 
   start(agent: number): void {
