@@ -115,8 +115,9 @@ export class Dispatcher {
         this.calendar.reach(timer, this.future.removeAtHand(timer));
       } else {
         this.stepsInSlice++;
-        if (entry.kind === DELIVERY) (entry as Route).dispatch(present);
-        else if (entry.kind === REDELIVERY) (entry as Input).dispatch(present);
+        const { kind } = entry;
+        if (kind === DELIVERY) (entry as Route).dispatch(present);
+        else if (kind === REDELIVERY) (entry as Input).dispatch(present);
         else entry.dispatch(present);
       }
       // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.

@@ -10,10 +10,10 @@ const LONGEST_WALK = 12;
 const HEAP_WASTE = 16;
 const TOLERABLE_WASTE_PER_TIMER = 2;
 /** The buckets span this many times the time that it would take all timers to fall due at the present rate. */
-const REACH = 6;
+const REACH = 8;
 /** Mostly empty buckets make branches predictable, which pays while the buckets fit in the processor's cache. */
-const SPARSE_BUCKETS_PER_TIMER = 32;
-const MOST_SPARSE_BUCKETS = 2 ** 14;
+const SPARSE_BUCKETS_PER_TIMER = 64;
+const MOST_SPARSE_BUCKETS = 2 ** 15;
 const SAMPLE_SIZE = 128;
 /** Ticks stay small integers in every JavaScript engine. */
 const LAST_TICK = 2 ** 29;
@@ -64,7 +64,7 @@ export class TimerWheel {
 
   /** As `first`, unless that takes a search. @inline */
   firstAtHand(): Bucket {
-    if (this.near === undefined && this.inLater > 0 && !this.isReviewDue) this.turn();
+    if (this.near === undefined && this.inLater > 0) this.turn();
     const timer = this.near;
     return timer !== undefined && timer.time < this.overflowTime && timer.state === IN_FUTURE ? timer : undefined;
   }
@@ -194,7 +194,10 @@ export class TimerWheel {
   private search(): Bucket {
     for (;;) {
       if (this.isReviewDue) this.review();
-      if (this.near === undefined && this.inLater > 0) this.turn();
+      if (this.near === undefined && this.inLater > 0) {
+        this.turn();
+        continue;
+      }
       const waiting = this.overflow.first;
       const timer =
         waiting !== undefined && (this.near === undefined || waiting.precedes(this.near)) ? waiting : this.near;
@@ -205,7 +208,7 @@ export class TimerWheel {
     }
   }
 
-  /** Moves the cursor to the next bucket that holds a timer. */
+  /** Moves the cursor to the next bucket that holds a timer, unless a review falls due on the way. */
   private turn(): void {
     const { occupied, mask } = this;
     let tick = this.cursor + 1;
@@ -214,8 +217,9 @@ export class TimerWheel {
       const bits = (occupied[(tick & mask) >> 5] >>> tick) | ((occupied[((tick + 32) & mask) >> 5] << 1) << ~tick);
       tick += 32 - Math.clz32((bits - 1) & ~bits);
       if (bits !== 0) break;
+      this.waste++;
+      if (this.isReviewDue) return;
     }
-    this.waste += (tick - this.cursor) >> 5;
     const bucket = tick & mask;
     occupied[bucket >> 5] &= ~(1 << bucket);
     const head = this.later[bucket] as TimerRecord;

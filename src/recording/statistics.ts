@@ -7,14 +7,17 @@ export type Figures = Record<string, number>;
 export class Statistics {
   count = 0;
   last = Number.NaN;
+  private weighted = 0;
+  /** Whether anything is wanted that takes more than those three. */
+  private readonly isThorough: boolean;
   private sum = 0;
   private min = Number.POSITIVE_INFINITY;
   private max = Number.NEGATIVE_INFINITY;
-  private weighted = 0;
   private weightedSquares = 0;
   private readonly quantiles: Quantiles | undefined;
 
   constructor(private readonly wanted: readonly Statistic[]) {
+    this.isThorough = wanted.some((name) => name !== "mean" && name !== "last" && name !== "count");
     this.quantiles = wanted.some((name) => percentOf(name) !== undefined) ? new Quantiles() : undefined;
   }
 
@@ -22,6 +25,7 @@ export class Statistics {
   note(value: number): void {
     this.count++;
     this.last = value;
+    if (this.isThorough === false) return;
     this.sum += value;
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
@@ -31,6 +35,7 @@ export class Statistics {
   weighLast(weight: number): void {
     const { last } = this;
     this.weighted += last * weight;
+    if (this.isThorough === false) return;
     this.weightedSquares += last * last * weight;
     this.quantiles?.add(last, weight);
   }
