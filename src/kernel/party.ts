@@ -56,7 +56,8 @@ export class Party {
   }
 
   blocked(transfer: number, route: RoutePlan): void {
+    if (this.onBlocked === undefined) return;
     this.activity.callback = this.handling;
-    this.onBlocked?.call(this.component, transfer, route);
+    this.onBlocked.call(this.component, transfer, route);
   }
 }

@@ -104,8 +104,12 @@ export class Route {
   /** @internal Offers the entity to the receiver for the first time. @inline */
   dispatch(present: Present): void {
     present.remove(this);
-    if (this.isAccepted()) this.conclude(false);
-    else this.block();
+    if (this.input.isClosed === true) this.block();
+    else if (this.isAccepted()) this.conclude(false);
+    else {
+      this.noteRefusal();
+      this.block();
+    }
   }
 
   /** @internal Offers the entity again. @inline */
@@ -152,8 +156,8 @@ export class Route {
     if (this.isTwin === true) this.escrow.returnTwin(this);
   }
 
+  /** @inline */
   private block(): void {
-    this.noteRefusal();
     this.input.block(this);
     this.sender.blocked(this.id, this.plan);
   }
