@@ -1,6 +1,7 @@
 import { TIME_SLOT } from "../expression/tree.ts";
 import { TimeGrid } from "../numerics/grid.ts";
 import { type Activity, HANDLE, KERNEL } from "./activity.ts";
+import { type Appointment, Appointments } from "./appointments.ts";
 import type { EventStream } from "./events.ts";
 
 /** A shorter stretch is not worth a leap. */
@@ -19,8 +20,6 @@ export interface BoundaryTraits {
   leap(first: number, most: number): number;
 }
 
-type Deferred = [rank: number, action: () => void];
-
 /**
  * The points of the integration grid. A boundary runs after everything else at its time, and exists only in a run
  * where something asks for boundaries.
@@ -35,9 +34,9 @@ export class Boundaries {
   private readonly listeners: ((index: number) => void)[] = [];
   /** The traits of the only listener. */
   private leaper: BoundaryTraits | undefined = undefined;
-  private readonly deferred = new Map<number, Deferred[]>();
-  /** The earliest time in `deferred`. */
-  private nextDeferred = Number.POSITIVE_INFINITY;
+  private readonly appointments = new Appointments();
+  /** The time that was last found to be on the grid. */
+  private timeOnGrid = Number.NaN;
 
   constructor(
     readonly dt: number,
@@ -70,13 +69,15 @@ export class Boundaries {
     this.moveTo(this.grid.at(last) === now ? last : last + 1);
   }
 
-  /** If a boundary is still to come at exactly `time`, runs `action` as its last part, in order of `rank`, and returns true. */
-  deferTo(time: number, rank: number, action: () => void): boolean {
-    const actions = this.deferred.get(time);
-    if (actions) actions.push([rank, action]);
-    else if (time < this.nextTime || this.grid.at(this.grid.lastIndex(time)) !== time) return false;
-    else this.deferred.set(time, [[rank, action]]);
-    this.nextDeferred = Math.min(this.nextDeferred, time);
+  /** If a boundary is still to come at exactly `time`, makes the appointment for it and returns true. */
+  deferTo(time: number, appointment: Appointment): boolean {
+    if (time < this.nextTime) return false;
+    if (time !== this.nextTime && time !== this.timeOnGrid) {
+      if (this.grid.at(this.grid.lastIndex(time)) !== time) return false;
+      this.timeOnGrid = time;
+    }
+    appointment.time = time;
+    this.appointments.add(appointment);
     return true;
   }
 
@@ -91,13 +92,13 @@ export class Boundaries {
       if (this.events.isActive) this.events.flush();
     }
     this.activity.enter(KERNEL, HANDLE);
-    if (this.values[TIME_SLOT] === this.nextDeferred) this.runDeferred();
+    this.appointments.keep(this.values[TIME_SLOT]);
   }
 
   /** @internal Runs up to `most` boundaries at once, stopping short of the last one due by `limit`. Returns how many. */
   leap(limit: number, most: number): number {
     const first = this.nextIndex;
-    const end = Math.min(limit, this.nextDeferred);
+    const end = Math.min(limit, this.appointments.earliest?.time ?? limit);
     if (end - this.nextTime < SHORTEST_LEAP * this.dt) return 0;
     const room = Math.min(this.grid.lastIndex(end) - first, most);
     const count = room < SHORTEST_LEAP ? 0 : this.leaper?.leap(first, room);
@@ -111,15 +112,5 @@ export class Boundaries {
   private moveTo(index: number): void {
     this.nextIndex = index;
     this.nextTime = this.grid.at(index);
-  }
-
-  private runDeferred(): void {
-    const { deferred } = this;
-    const actions = deferred.get(this.nextDeferred) ?? [];
-    deferred.delete(this.nextDeferred);
-    this.nextDeferred = Number.POSITIVE_INFINITY;
-    for (const time of deferred.keys()) this.nextDeferred = Math.min(this.nextDeferred, time);
-    if (actions.length > 1) actions.sort((a, b) => a[0] - b[0]);
-    for (const [, action] of actions) action();
   }
 }

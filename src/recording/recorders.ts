@@ -1,5 +1,6 @@
 import type { Results, Statistic } from "../document/types.ts";
 import { HANDLE } from "../kernel/activity.ts";
+import { Appointment } from "../kernel/appointments.ts";
 import { mapped } from "../kernel/arrays.ts";
 import type { Kernel } from "../kernel/kernel.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
@@ -21,9 +22,6 @@ export interface OutputPlan {
 
 export type Tallies = Record<string, Figures>;
 
-/** At a boundary, activation ranks ahead of the samples, which go in document order. */
-const ACTIVATION = -1;
-
 /** Records an experiment's outputs during one run. */
 export class Recorders {
   private readonly outputs: readonly OutputRecorder[];
@@ -41,8 +39,10 @@ export class Recorders {
     const { warmup } = kernel.settings;
     if (warmup > 0) {
       // Continuous state is recorded after the boundary at that time, if there is one, has updated it.
+      // There, all activations rank ahead of all samples, and each kind goes in document order.
       const undeferred = outputs.filter(
-        (output) => !output.deferToBoundary(warmup, ACTIVATION, () => output.activate()),
+        (output, place) =>
+          !output.deferToBoundary(warmup, new Appointment(place - outputs.length, () => output.activate())),
       );
       kernel.schedule(warmup, () => this.activate(undeferred));
     } else this.activate(outputs);
@@ -106,8 +106,8 @@ class OutputRecorder implements StateObserver {
     if (events.isActive) events.stageState("metric.updated", cell.source, { name: this.plan.key, value: cell.value });
   }
 
-  deferToBoundary(time: number, rank: number, action: () => void): boolean {
-    return this.cell.plan.continuous === true && this.kernel.boundaries.deferTo(time, rank, action);
+  deferToBoundary(time: number, appointment: Appointment): boolean {
+    return this.cell.plan.continuous === true && this.kernel.boundaries.deferTo(time, appointment);
   }
 
   startSampling(rank: number): void {
@@ -117,7 +117,7 @@ class OutputRecorder implements StateObserver {
     let index = 0;
     const scheduleNext = (): void => {
       const time = grid.at(index++);
-      if (!this.deferToBoundary(time, rank, sample)) kernel.schedule(time, sample);
+      if (!this.deferToBoundary(time, appointment)) kernel.schedule(time, sample);
     };
     const sample = (): void => {
       cell.refresh?.();
@@ -127,6 +127,7 @@ class OutputRecorder implements StateObserver {
       }
       scheduleNext();
     };
+    const appointment = new Appointment(rank, sample);
     scheduleNext();
   }
 

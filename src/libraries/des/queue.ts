@@ -201,6 +201,7 @@ class RankedQueue extends Queue implements Component {
     this.context.replaceTransfer(passed, this.offer(this.line.exchange()));
   }
 
+  /** @inline */
   private offer(entity: Entity): Entity {
     this.offered = entity;
     this.isOfferBlocked = false;

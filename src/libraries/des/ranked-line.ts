@@ -16,7 +16,7 @@ export class RankedLine {
   private size = 0;
   private tickets = 0;
 
-  /** Whether the first in line ranks before the entity last taken. */
+  /** Whether the first in line ranks before the entity last taken. @inline */
   get outranksTaken(): boolean {
     return this.size > 0 && this.precedes(ROOT, 0);
   }
@@ -47,6 +47,7 @@ export class RankedLine {
     return this.places[ENTITY] | 0;
   }
 
+  /** @inline */
   private precedes(first: number, second: number): boolean {
     const { places } = this;
     const rank = places[first * FIELDS + RANK];
@@ -54,12 +55,18 @@ export class RankedLine {
     return rank > other || (rank === other && places[first * FIELDS + TICKET] < places[second * FIELDS + TICKET]);
   }
 
+  /** @inline */
   private swap(first: number, second: number): void {
+    this.swapNumbers(first * FIELDS + RANK, second * FIELDS + RANK);
+    this.swapNumbers(first * FIELDS + TICKET, second * FIELDS + TICKET);
+    this.swapNumbers(first * FIELDS + ENTITY, second * FIELDS + ENTITY);
+  }
+
+  /** @inline */
+  private swapNumbers(first: number, second: number): void {
     const { places } = this;
-    for (let field = 0; field < FIELDS; field++) {
-      const held = places[first * FIELDS + field];
-      places[first * FIELDS + field] = places[second * FIELDS + field];
-      places[second * FIELDS + field] = held;
-    }
+    const held = places[first];
+    places[first] = places[second];
+    places[second] = held;
   }
 }
