@@ -23,12 +23,12 @@ export class Activity {
   /** The callback that a failure belongs to, from `callbackCode`. */
   callback = callbackCode(KERNEL, HANDLE);
 
-  /** Notes the callback that a failure from now on belongs to. */
+  /** Notes the callback that a failure from now on belongs to. @inline */
   enter(component: number, operation: number): void {
     this.callback = callbackCode(component, operation);
   }
 
-  /** Puts a failure from now on down to another component, within the same operation. */
+  /** Puts a failure from now on down to another component, within the same operation. @inline */
   blame(component: number): void {
     this.enter(component, this.callback & 3);
   }

@@ -16,11 +16,12 @@ export class AttributeTable {
     this.cells = allocate(Float64Array, width * rows).fill(Number.NaN);
   }
 
-  /** NaN if the attribute is absent, and infinite if it is a string. */
+  /** NaN if the attribute is absent, and infinite if it is a string. @inline */
   number(row: number, column: number): number {
     return this.cells[row * this.width + column];
   }
 
+  /** @inline */
   setNumber(row: number, column: number, value: number): void {
     this.cells[row * this.width + column] = value;
   }

@@ -80,6 +80,7 @@ export class Entities {
     return this.numbers[(entity << 2) | NUMBER];
   }
 
+  /** @inline */
   createdAt(entity: Entity): number {
     return this.numbers[(entity << 2) | CREATED];
   }

@@ -36,7 +36,7 @@ export class Input {
     this.isCancelled = false;
   }
 
-  /** Whether accepting this entity would let it pass one that was blocked here before it. */
+  /** Whether accepting this entity would let it pass one that was blocked here before it. @inline */
   wouldOvertake(entity: Entity): boolean {
     return this.oldestBlocked !== undefined && this.oldestBlocked.entity !== entity;
   }

@@ -20,6 +20,7 @@ export class Origins {
     });
   }
 
+  /** @inline */
   countIn(entity: Entity, inside: StateCell): void {
     this.attributes.setNumber(entity, this.column, inside.slot);
     inside.publish(inside.value + 1);

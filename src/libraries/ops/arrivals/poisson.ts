@@ -67,6 +67,7 @@ export class Poisson implements Schedule {
     this.setTimer();
   }
 
+  /** @inline */
   private integrate(): void {
     const { now } = this.context;
     const elapsed = now - this.since;

@@ -62,6 +62,7 @@ export class Measure {
           }));
   }
 
+  /** @inline */
   publish(entity: Entity, value: number): void {
     this.all.publish(value);
     if (this.classes !== undefined) this.publishClasses(entity, this.classes);

@@ -70,18 +70,19 @@ export class Outbox {
     if (!keeper) this.steps[context.index] = this;
   }
 
-  /** Whether everything sent has been accepted or blocked. */
+  /** Whether everything sent has been accepted or blocked. @inline */
   get isClear(): boolean {
     return this.unanswered === 0;
   }
 
+  /** @inline */
   send(output: Output, entity: Entity): void {
     this.lastTransfer = output.send(entity);
     this.lastEntity = entity;
     this.unanswered++;
   }
 
-  /** Sends an entity for which the keeper answers. */
+  /** Sends an entity for which the keeper answers. @inline */
   escort(output: Output, entity: Entity, token: number): void {
     const departure = this.firstSpare ?? new Departure(this, this.keeper as Keeper);
     this.firstSpare = departure.next;
@@ -91,6 +92,7 @@ export class Outbox {
     this.follow(departure);
   }
 
+  /** @inline */
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
     const departure = wasBlocked === true ? this.unblock(transfer) : this.answer(transfer);
     if (departure === undefined) return;
@@ -121,6 +123,7 @@ export class Outbox {
     this.retire(departure);
   }
 
+  /** @inline */
   private follow(departure: Departure): void {
     departure.entity = this.lastEntity;
     departure.transfer = this.lastTransfer;
@@ -134,6 +137,7 @@ export class Outbox {
     this.last = departure;
   }
 
+  /** @inline */
   private answer(transfer: number): Departure | undefined {
     const { first } = this;
     this.unanswered--;
@@ -151,6 +155,7 @@ export class Outbox {
     return departure;
   }
 
+  /** @inline */
   private retire(departure: Departure): void {
     departure.next = this.firstSpare;
     this.firstSpare = departure;

@@ -51,6 +51,7 @@ export class Claim {
     return this.phase === HOLDING && this.task !== undefined;
   }
 
+  /** @inline */
   precedes(other: Claim): boolean {
     return this.rank > other.rank || (this.rank === other.rank && this.ticket < other.ticket);
   }

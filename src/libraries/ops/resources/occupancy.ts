@@ -50,6 +50,7 @@ export class Occupancy extends Gauged {
     this.changed();
   }
 
+  /** @inline */
   changed(): void {
     if (this.areGaugesRead === true) this.publishGauges();
   }

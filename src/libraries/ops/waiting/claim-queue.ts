@@ -14,6 +14,7 @@ export class ClaimQueue {
   private tail: Claim | undefined = undefined;
   private readonly heap = new ClaimHeap();
 
+  /** @inline */
   add(claim: Claim): void {
     const { tail } = this;
     this.size++;
@@ -30,6 +31,7 @@ export class ClaimQueue {
     this.tail = claim;
   }
 
+  /** @inline */
   remove(claim: Claim): void {
     this.size--;
     if (claim.position === LISTED) {

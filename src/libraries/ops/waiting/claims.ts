@@ -35,6 +35,7 @@ export class Claims {
     return this.listedHolders ?? this.all.filter(({ phase }) => phase === HOLDING);
   }
 
+  /** @inline */
   open(entity: Entity): Claim {
     const claim = this.firstSpare ?? this.add();
     this.firstSpare = claim.next;
@@ -46,16 +47,19 @@ export class Claims {
     return claim;
   }
 
+  /** @inline */
   addHolder(claim: Claim): void {
     this.holding++;
     if (this.listedHolders !== undefined) claim.position = this.listedHolders.push(claim) - 1;
   }
 
+  /** @inline */
   removeHolder(claim: Claim): void {
     this.holding--;
     if (this.listedHolders !== undefined) unlist(claim, this.listedHolders);
   }
 
+  /** @inline */
   recycle(claim: Claim): void {
     claim.phase = UNUSED;
     claim.next = this.firstSpare;

@@ -52,10 +52,12 @@ export class Headcount extends Gauged {
     this.interruptions.publish(0);
   }
 
+  /** @inline */
   changed(): void {
     if (this.areGaugesRead === true) this.publishGauges();
   }
 
+  /** @inline */
   completed(): void {
     this.finished++;
     this.services++;
@@ -66,7 +68,7 @@ export class Headcount extends Gauged {
     if (!departure.hasStalled) this.blocked.publish(++this.hindered);
   }
 
-  /** Call `changed` once the entity has given up its units. */
+  /** Call `changed` once the entity has given up its units. @inline */
   left(departure: Departure): void {
     this.finished--;
     if (departure.hasStalled === true) this.blocked.publish(--this.hindered);

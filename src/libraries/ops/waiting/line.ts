@@ -151,7 +151,7 @@ export abstract class Line implements Component, Keeper {
     this.recount();
   }
 
-  /** Starts a new claim if its turn is next and its units are free. */
+  /** Starts a new claim if its turn is next and its units are free. @inline */
   startAtOnce(claim: Claim): boolean {
     const choice = this.isNext(claim) ? this.choose(claim) : UNMET;
     if (choice === UNMET) return false;
@@ -196,6 +196,7 @@ export abstract class Line implements Component, Keeper {
   /** The number of claims that wait or hold may have changed. */
   protected recount(): void {}
 
+  /** @inline */
   private isNext(claim: Claim): boolean {
     if (!this.allocator.isReady()) return false;
     const { first } = this.queue;
@@ -220,6 +221,7 @@ export abstract class Line implements Component, Keeper {
     this.recount();
   }
 
+  /** @inline */
   private dispossess(claim: Claim): void {
     this.claims.removeHolder(claim);
     this.needs.giveAll(claim);

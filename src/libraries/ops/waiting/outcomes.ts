@@ -49,6 +49,7 @@ export class Outcomes extends Gauged {
       ]);
   }
 
+  /** @inline */
   started(entity: Entity, wait: number): void {
     this.note(entity, wait, this.starts);
     this.waitTime.publish(entity, wait);
@@ -70,6 +71,7 @@ export class Outcomes extends Gauged {
     if (latest) this.publishOne(latest, NO_ENTITY);
   }
 
+  /** @inline */
   private note(entity: Entity, wait: number, outcome: Outcome): void {
     if (this.facts.includeWaits === true) this.facts.noteWait(entity, wait);
     outcome.count++;

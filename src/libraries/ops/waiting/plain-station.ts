@@ -121,6 +121,7 @@ export class PlainStation implements Component, Keeper, Units {
     warnOfUnmetDemand(context, queue.first, this.entities.enteredAt(queue.first), 1, { id: context.id, peak: 0 });
   }
 
+  /** @inline */
   private get canCallNext(): boolean {
     return this.busy < this.capacity && !this.queue.isEmpty;
   }
