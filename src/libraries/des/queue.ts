@@ -3,7 +3,6 @@ import { TIME_SLOT } from "../../expression/tree.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import { type Entities, type Entity, NO_ENTITY } from "../../kernel/entities.ts";
-import { EntityLine } from "../../kernel/entity-line.ts";
 import { Gauged } from "../../kernel/gauges.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
@@ -81,7 +80,7 @@ abstract class Queue extends Gauged {
   private offeredSince = Number.NaN;
   private lastWait = Number.NaN;
   private readonly capacity: number;
-  private readonly entities: Entities;
+  protected readonly entities: Entities;
   private readonly values: Float64Array;
   protected readonly out: Output;
   private readonly in: Input;
@@ -136,26 +135,28 @@ abstract class Queue extends Gauged {
   }
 }
 
+/** Each entity is linked to the one behind it. */
 class FifoQueue extends Queue implements Component {
-  /** Those behind the entity on offer. */
-  private readonly line: EntityLine;
-
-  constructor(context: ComponentContext, capacity: number) {
-    super(context, capacity);
-    this.line = new EntityLine(context.entities);
-  }
+  /** The entity behind the one on offer, and the last of all. They have meaning only while there are such. */
+  private second = NO_ENTITY;
+  private last = NO_ENTITY;
 
   receive(entity: Entity): boolean {
     if (this.isFull) return false;
     this.enter(entity);
     if (this.size === 1) this.out.send(this.noteOffer(entity));
-    else this.line.push(entity);
+    else if (this.size === 2) this.second = entity;
+    else this.entities.link(this.last, entity);
+    this.last = entity;
     return true;
   }
 
   delivered(): void {
     this.leave();
-    if (this.size > 0) this.out.send(this.noteOffer(this.line.shift()));
+    if (this.size === 0) return;
+    const { second } = this;
+    this.second = this.entities.behind(second);
+    this.out.send(this.noteOffer(second));
   }
 }
 
