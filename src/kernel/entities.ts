@@ -13,12 +13,12 @@ export const NO_ENTITY: Entity = -1;
 const DISPOSED = -1;
 
 /**
- * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers, at `entity << 3`:
+ * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers, at `entity * 8`:
  * the component that holds it, and the entity behind it in its line or among the free records.
  */
 const HOLDER = 0;
 const LINK = 1;
-/** Three numbers follow, counted from `entity << 2`. */
+/** Three numbers follow, counted from `entity * 4`. */
 const NUMBER = 1;
 const CREATED = 2;
 const ENTERED = 3;
@@ -27,7 +27,7 @@ const NUMBERS_PER_RECORD = 4;
 type Listener = (entity: Entity) => void;
 
 const SMALLEST_CAPACITY = 64;
-/** The columns start empty. V8 takes a field that has never been set again for a constant, and recompiles when it is. */
+/** The arrays start empty. V8 takes a field that has never been set again for a constant, and recompiles when it is. */
 const NO_INTEGERS = new Int32Array(0);
 const NO_NUMBERS = new Float64Array(0);
 
@@ -77,17 +77,17 @@ export class Entities {
 
   /** Counts from 1 in order of creation, and is never reused. */
   numberOf(entity: Entity): number {
-    return this.numbers[(entity << 2) | NUMBER];
+    return this.numbers[entity * 4 + NUMBER];
   }
 
   /** @inline */
   createdAt(entity: Entity): number {
-    return this.numbers[(entity << 2) | CREATED];
+    return this.numbers[entity * 4 + CREATED];
   }
 
   /** Makes a new entity as old as the one that it was made from. */
   backdate(entity: Entity, original: Entity): void {
-    this.numbers[(entity << 2) | CREATED] = this.createdAt(original);
+    this.numbers[entity * 4 + CREATED] = this.createdAt(original);
   }
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
@@ -98,12 +98,12 @@ export class Entities {
 
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. @inline */
   markEntry(entity: Entity): void {
-    this.numbers[(entity << 2) | ENTERED] = this.values[TIME_SLOT];
+    this.numbers[entity * 4 + ENTERED] = this.values[TIME_SLOT];
   }
 
   /** @inline */
   enteredAt(entity: Entity): number {
-    return this.numbers[(entity << 2) | ENTERED];
+    return this.numbers[entity * 4 + ENTERED];
   }
 
   /** `listener` sees each entity before the component that creates it does. */
@@ -128,22 +128,22 @@ export class Entities {
 
   /** @internal The index of the component that holds an entity. @inline */
   holderOf(entity: Entity): number {
-    return this.integers[(entity << 3) | HOLDER];
+    return this.integers[entity * 8 + HOLDER];
   }
 
   /** @internal @inline */
   setHolder(entity: Entity, holder: number): void {
-    this.integers[(entity << 3) | HOLDER] = holder;
+    this.integers[entity * 8 + HOLDER] = holder;
   }
 
   /** @internal The entity that was last linked behind this one. @inline */
   behind(entity: Entity): Entity {
-    return this.integers[(entity << 3) | LINK];
+    return this.integers[entity * 8 + LINK];
   }
 
   /** @internal @inline */
   link(entity: Entity, behind: Entity): void {
-    this.integers[(entity << 3) | LINK] = behind;
+    this.integers[entity * 8 + LINK] = behind;
   }
 
   /** @internal */
@@ -162,8 +162,8 @@ export class Entities {
     this.firstFree = this.behind(entity);
     this.setHolder(entity, holder);
     if (this.hasSeveralTypes === true) this.codes[entity] = typeCode;
-    this.numbers[(entity << 2) | NUMBER] = ++this.created;
-    this.numbers[(entity << 2) | CREATED] = this.values[TIME_SLOT];
+    this.numbers[entity * 4 + NUMBER] = ++this.created;
+    this.numbers[entity * 4 + CREATED] = this.values[TIME_SLOT];
     if (this.attributes.width > 0) this.attributes.clear(entity);
     if (this.onCreated !== undefined) this.onCreated(entity);
     return entity;

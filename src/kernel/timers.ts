@@ -46,14 +46,10 @@ export class Timers {
 
   /** @inline */
   at(time: number, token?: number): Timer {
-    const timer = this.claim();
-    const id = (this.lastId + 1) & ID_MASK;
-    this.lastId = id;
-    timer.id = id;
-    timer.token = token === undefined ? id : token | 0;
-    timer.time = time;
+    const timer = this.prepare(time, token);
+    const handle = this.handleOf(timer);
     this.calendar.insert(timer);
-    return id * MAX_TIMERS + timer.index;
+    return handle;
   }
 
   /** Keeps a place among ties for a timer that is set later. So many waits can share a timer and keep their order. */
@@ -63,14 +59,10 @@ export class Timers {
 
   /** As `at`, had it been called when the turn was taken. `time` is finite, was after the present then, and is not past. */
   inTurn(time: number, turn: number, token: number): Timer {
-    const timer = this.claim();
-    this.lastId = (this.lastId + 1) & ID_MASK;
-    timer.id = this.lastId;
-    timer.token = token | 0;
-    timer.time = time;
+    const timer = this.prepare(time, token);
     timer.order = turn;
     this.calendar.insertInTurn(timer);
-    return timer.id * MAX_TIMERS + timer.index;
+    return this.handleOf(timer);
   }
 
   /** A cheaper way to call `after(0, token)` many times. */
@@ -119,6 +111,17 @@ export class Timers {
   }
 
   /** @inline */
+  private prepare(time: number, token: number | undefined): TimerRecord {
+    const timer = this.claim();
+    const id = (this.lastId + 1) & ID_MASK;
+    this.lastId = id;
+    timer.id = id;
+    timer.token = token === undefined ? id : token | 0;
+    timer.time = time;
+    return timer;
+  }
+
+  /** @inline */
   private claim(): TimerRecord {
     const { spare } = this;
     return spare !== undefined && spare.state === FREE ? spare : this.unlist();
@@ -151,6 +154,11 @@ export class Timers {
   private file(timer: TimerRecord, index: number): void {
     timer.index = index;
     this.records[index] = timer;
+  }
+
+  /** @inline */
+  private handleOf(timer: TimerRecord): Timer {
+    return timer.id * MAX_TIMERS + timer.index;
   }
 
   /** @inline */

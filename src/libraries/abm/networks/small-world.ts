@@ -35,8 +35,6 @@ class Rewiring {
   /** For each agent, a linked list of the shortcuts that have been moved to it. */
   private readonly lastMovedTo: Int32Array;
   private earlierMoved: Int32Array;
-  /** V8 compiles each of these once, and not again as a part of its caller. */
-  private readonly outOfLine = { move: this.move, markNeighbours: this.markNeighbours };
 
   constructor(
     private readonly lattice: Lattice,
@@ -52,13 +50,13 @@ class Rewiring {
   moveEach(): void {
     const { stream, chance, lattice } = this;
     const count = lattice.size * lattice.reach;
-    for (let edge = 0; edge < count; edge++) if (stream.uniform() < chance) this.outOfLine.move.call(this, edge);
+    for (let edge = 0; edge < count; edge++) if (stream.uniform() < chance) this.move(edge);
   }
 
   private move(edge: number): void {
     const { marks, lastMovedTo, lattice, shortcuts } = this;
     const agent = (edge / lattice.reach) | 0;
-    if (agent !== this.agent) this.outOfLine.markNeighbours.call(this, agent);
+    if (agent !== this.agent) this.markNeighbours(agent);
     if (this.fewStrangers?.length === 0) return;
     const former = (agent + (edge % lattice.reach) + 1) % lattice.size;
     const target = this.pickStranger(former);
