@@ -9,6 +9,8 @@ const LONGEST_WALK = 12;
 /** Waste is counted in steps along a bucket or past 32 empty ones. A turn in the heap counts as this many. */
 const HEAP_WASTE = 16;
 const TOLERABLE_WASTE_PER_TIMER = 2;
+/** Too little to bring on a review, or a cluster that no ticks can part would be sorted and rebuilt over and over. */
+const MOST_WASTE_PER_SORTED_TIMER = 4;
 /** The buckets span this many times the time that it would take all timers to fall due at the present rate. */
 const REACH = 8;
 /** Mostly empty buckets make branches predictable, which pays while the buckets fit in the processor's cache. */
@@ -104,6 +106,8 @@ export class TimerWheel {
 
   cancel(timer: TimerRecord): void {
     if (this.unlinkNear(timer)) {
+      // It may be set again in the same turn, and then wait elsewhere.
+      if (timer === this.walker) this.walker = undefined;
       timer.owner.free(timer);
       return;
     }
@@ -232,13 +236,16 @@ export class TimerWheel {
 
   private sortNear(head: TimerRecord): void {
     let timer = head.next;
+    let mostWaste = this.waste;
     head.next = undefined;
     while (timer !== undefined) {
       const { next } = timer;
       this.inLater--;
       this.placeNear(timer);
+      mostWaste += MOST_WASTE_PER_SORTED_TIMER;
       timer = next;
     }
+    this.waste = Math.min(this.waste, mostWaste);
   }
 
   /** @inline */

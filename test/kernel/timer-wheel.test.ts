@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { TimerWheel } from "../../src/kernel/timer-wheel.ts";
 import { documentOf, libraryOf, runOf } from "../support/models.ts";
 
 /** Delays that suit the wheel, and delays chosen to defeat it. */
@@ -41,4 +42,52 @@ describe.each([5, 60, 3000])("%d pending timers", (population) => {
     expect(fired.join(" ") === expected.map(({ time, token }) => [time, token]).join(" ")).toBe(true);
     expect(fired.length).toBeGreaterThan(10_000);
   });
+});
+
+function runProbe(probe) {
+  const libraries = [libraryOf({ probe: [{}, probe] })];
+  return runOf(documentOf({ probe: ["test.probe"] }, [], { duration: 1000 }), { libraries }).run();
+}
+
+it("does not cut time anew over and over for a cluster that no ticks can part", () => {
+  const rebuild = vi.spyOn(TimerWheel.prototype, "rebuild");
+  let fired = 0;
+  runProbe(({ timers, stream }) => {
+    const add = () => timers.after(100 + stream.uniform() * 1e-3);
+    return {
+      start() {
+        for (let count = 0; count < 10_000; count++) add();
+      },
+      timerFired: () => ++fired <= 10_000 && add(),
+    };
+  });
+  const rebuilds = rebuild.mock.calls.length;
+  rebuild.mockRestore();
+  expect(fired).toBe(20_000);
+  expect(rebuilds).toBeLessThan(20);
+});
+
+it("loses no timer behind one that is cancelled and then set again in the same turn", () => {
+  const fired = [];
+  runProbe(({ timers, kernel }) => {
+    const turn = timers.takeTurn();
+    let shared: number;
+    return {
+      start() {
+        timers.at(1, 1);
+        for (let time = 2; time <= 12; time++) kernel.schedule(time, () => {});
+        shared = timers.inTurn(20, turn, 2);
+      },
+      timerFired(token) {
+        fired.push(token);
+        if (token !== 1) return;
+        timers.cancel(shared);
+        // So many now come first that it has to wait in the heap.
+        for (const time of [1.5, 1.4, 1.3, 1.2]) kernel.schedule(time, () => {});
+        timers.inTurn(20, turn, 2);
+        timers.at(20, 3);
+      },
+    };
+  });
+  expect(fired).toEqual([1, 2, 3]);
 });
