@@ -128,7 +128,8 @@ export class Entities {
 
   /** @internal The index of the component that holds an entity. @inline */
   holderOf(entity: Entity): number {
-    return this.integers[entity * 8 + HOLDER];
+    // Arithmetic alone would take `null`, or a fraction, for a handle.
+    return (entity | 0) === entity ? this.integers[entity * 8 + HOLDER] : DISPOSED;
   }
 
   /** @internal @inline */

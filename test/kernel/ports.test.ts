@@ -11,10 +11,12 @@ const door = (context) => ({
   timerFired: () => context.input("in").reportReady(),
 });
 
-function transfer(sender, receiver = door) {
+function runBetween(sender, receiver = door, trace = false) {
   const libraries = [libraryOf({ sender: [OUT, sender], receiver: [IN, receiver] })];
-  return runOf(documentOf({ a: ["test.sender"], b: ["test.receiver"] }, ["a > b"]), { libraries, trace: true }).run();
+  return runOf(documentOf({ a: ["test.sender"], b: ["test.receiver"] }, ["a > b"]), { libraries, trace });
 }
+
+const transfer = (sender, receiver = door) => runBetween(sender, receiver, true).run();
 
 /** Sends three jobs at the start, and acts on them at `time`. */
 const threeJobs =
@@ -140,5 +142,53 @@ describe("message and value ports", () => {
       [2, "a", { from: "a", to: "b", port: "note" }],
       [3, "a", { from: "a", to: "c", port: "note" }],
     ]);
+  });
+});
+
+describe("what is not an entity", () => {
+  const acts = {
+    send: (context, value) => context.output("out").send(value),
+    "dispose of": (context, value) => context.disposeEntity(value),
+  };
+
+  it.each(Object.entries(acts))("is not taken for the first entity by a component that tries to %s it", (verb, act) => {
+    for (const value of [undefined, null, Number.NaN, 0.5, 2 ** 29]) {
+      const { diagnostics } = runBetween((context) => ({
+        start() {
+          context.createEntity("job");
+          act(context, value);
+        },
+      })).run();
+      expect(diagnostics[0]?.message).toContain(`cannot ${verb} an entity that this component does not hold`);
+    }
+  });
+});
+
+describe("a listener that comes or goes while several entities are on one connection", () => {
+  const quietRun = () => runBetween(threeJobs(1, () => {}));
+
+  it("hears of each one that was blocked before it came", () => {
+    const [run, moved] = [quietRun(), []];
+    run.runThrough(2);
+    run.subscribe(({ payload }) => moved.push(payload.entityId), { types: ["entity.moved"] });
+    run.run();
+    expect(moved).toEqual(["job#1", "job#2", "job#3"]);
+  });
+
+  it("may hand over to another in the middle of their redelivery", () => {
+    const [run, moved] = [quietRun(), []];
+    const listen = (name) => {
+      const leave = run.subscribe(
+        ({ payload }) => {
+          moved.push(`${name} ${payload.entityId}`);
+          leave();
+          if (name === "first") listen("second");
+        },
+        { types: ["entity.moved"] },
+      );
+    };
+    listen("first");
+    expect(run.run().diagnostics).toEqual([]);
+    expect(moved).toEqual(["first job#1", "second job#2"]);
   });
 });
