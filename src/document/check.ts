@@ -7,6 +7,8 @@ import { isObject } from "./json.ts";
 import { checkSchema } from "./json-schema/explain.ts";
 import type { Limits } from "./limits.ts";
 import type { Problems } from "./problems.ts";
+import { tooLong } from "./reading/size.ts";
+import { report } from "./reading/syntax.ts";
 import { version } from "./schemas/builders.ts";
 import { modelSchema } from "./schemas/model.ts";
 import type { LibraryDefinition, OsdlDocument } from "./types.ts";
@@ -29,7 +31,7 @@ export function checkDocument(
   limits: Limits,
   problems: Problems,
 ): OsdlDocument | undefined {
-  if (isRefused(value, problems)) return undefined;
+  if (isRefused(value, limits, problems)) return undefined;
   const document = hasSkeleton(value) ? value : undefined;
   const catalogue = catalogueOf(definitions);
   // Before phase one, which could only say of a type such as "queue" that it is malformed.
@@ -45,14 +47,19 @@ export function checkDocument(
 }
 
 /** Whether there is a reason not to look any further. */
-function isRefused(value: unknown, problems: Problems): boolean {
+function isRefused(value: unknown, limits: Limits, problems: Problems): boolean {
   if (!isObject(value)) return value === undefined && problems.hasErrors;
   const { osdl, model, library } = value;
+  // Reading refuses most such lists unparsed, but not one whose key is written with escapes, or that follows a comment.
+  const path = ["model", "components"];
+  const excess = isObject(model) && Array.isArray(model.components) && tooLong(path, model.components.length, limits);
   if (typeof osdl === "string" && osdl !== version.const) {
     const fix = `this engine reads "${version.const}"`;
     problems.error("unsupported-version", ["osdl"], `OSDL version ${shown(osdl)} is not supported`, fix);
   } else if (model === undefined && library !== undefined) {
     problems.error("not-a-model", [], "this is a library definition, not a model", "pass it with `--library`");
+  } else if (excess) {
+    report(excess, path, problems);
   } else {
     return false;
   }

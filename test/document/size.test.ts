@@ -95,3 +95,11 @@ test("a problem under a repeated key is shown at the one that counts", () => {
     { code: "wrong-choice", line: 2 },
   ]);
 });
+
+test.each([
+  ["a key written with an escape", (text) => text.replace('"components"', '"compon\\u0065nts"')],
+  ["a comment with a lone quotation mark", (text) => `// a 5" pipe\n${text}`],
+])("the limit on components holds after %s", (_, change) => {
+  const { found } = inspect(change(JSON.stringify(bank())), { components: 2 });
+  expect(found).toContainEqual(expect.objectContaining({ code: "limit-exceeded", pointer: "/model/components" }));
+});

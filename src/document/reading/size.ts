@@ -4,7 +4,7 @@ import type { Path } from "../problems.ts";
 import { counted } from "../wording.ts";
 import type { Fault } from "./syntax.ts";
 
-/** `{},` takes three bytes of text but 64 of memory. No model packs its objects and lists tighter than this. */
+/** `{},` takes three bytes of text but 64 of memory. Only a short table of small numbers is packed tighter. */
 const BYTES_PER_CONTAINER = 10;
 
 /** In one object. V8 takes seconds to build a larger one, and seconds more each time that its keys are listed. */
