@@ -12,13 +12,28 @@ const desk = (experiment = {}) =>
     experiment,
   );
 
-const states = "busy idle staffed utilization inService inside served started balked abandoned abandonedShare";
-const paths = states.split(" ").map((state) => `desk.${state}`);
+const bank = (experiment = {}) =>
+  documentOf(
+    {
+      jobs: ["des.source", { interarrival: exponential(2) }],
+      line: ["des.queue", { capacity: 4 }],
+      desk: ["des.server", { capacity: 2, serviceTime: exponential(1) }],
+      end: ["des.sink"],
+    },
+    ["jobs > line > desk > end"],
+    experiment,
+  );
 
-describe("state that is not published until somebody looks", () => {
+const states = "busy idle staffed utilization inService inside served started balked abandoned abandonedShare";
+
+describe.each([
+  ["a station", desk, states.split(" ").map((state) => `desk.${state}`)],
+  ["a queue", bank, ["line.length", "line.waitTime"]],
+  ["a server", bank, ["desk.busy", "desk.utilization"]],
+])("state of %s that is not published until somebody looks", (_, modelOf, paths) => {
   it("reads at any moment as it does in a run that publishes everything", () => {
     for (const time of [0, 3, 7, 20, 50]) {
-      const [quiet, traced] = [runOf(desk()), runOf(desk(), { trace: true })];
+      const [quiet, traced] = [runOf(modelOf()), runOf(modelOf(), { trace: true })];
       for (const moment of [time, time + 5]) {
         for (const run of [quiet, traced]) run.runThrough(moment);
         expect(paths.map((path) => quiet.read(path))).toEqual(paths.map((path) => traced.read(path)));
@@ -28,14 +43,14 @@ describe("state that is not published until somebody looks", () => {
 
   it("is recorded from the end of a warm-up", () => {
     for (const path of paths) {
-      const document = desk({ warmup: 30, outputs: [summary(path)] });
+      const document = modelOf({ warmup: 30, outputs: [summary(path)] });
       const { results, tallies } = runOf(document, { trace: true }).run();
       expect(runOf(document).run()).toMatchObject({ results, tallies });
     }
   });
 
   it("reaches a listener that comes late", () => {
-    const [late, early] = [runOf(desk()), runOf(desk(), { trace: true })].map((run) => {
+    const [late, early] = [runOf(modelOf()), runOf(modelOf(), { trace: true })].map((run) => {
       const changes = [];
       run.runThrough(40);
       run.subscribe(({ time, payload }) => changes.push([time, payload]), { types: ["state.changed"] });

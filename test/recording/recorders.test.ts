@@ -128,3 +128,29 @@ describe("a series", () => {
     });
   });
 });
+
+describe("series with different intervals on one integration", () => {
+  const intervals = [5, 0.5, 2, 0.75, 1];
+  const outputs = intervals.map((interval) => ({ ...series("tank.value", interval), as: `every${interval * 100}` }));
+  const filling = documentOf(
+    { tap: ["sd.flow", { rate: 1 }], tank: ["sd.stock", { initial: 0 }] },
+    ["tap > tank"],
+    { duration: 32, warmup: 2, outputs },
+    { time: { integration: { dt: 0.5 } } },
+  );
+
+  it("each take the level at the latest boundary, which may be at their own time", () => {
+    const { results } = runOf(filling).run();
+    for (const interval of intervals) {
+      const times = Array.from({ length: 30 / interval + 1 }, (_, index) => 2 + index * interval);
+      const values = times.map((time) => Math.floor(time * 2) / 2);
+      expect(results[`every${interval * 100}`].timeseries).toEqual({ times, values });
+    }
+  });
+
+  it("are sampled in document order where they meet", () => {
+    const { trace } = runOf(filling, { trace: { types: ["metric.updated"] } }).run();
+    const names = trace.filter(({ time }) => time === 32).map(({ payload }) => payload.name);
+    expect(names).toEqual(outputs.map(({ as }) => as));
+  });
+});
