@@ -7,6 +7,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     testTimeout: 120_000,
     isolate: false,
+    // Inlined copies of a method would outlast an edit to it.
+    watch: false,
     server: { deps: { external: [/\/dist\//] } },
   },
 });

@@ -13,12 +13,13 @@ export const NO_ENTITY: Entity = -1;
 const DISPOSED = -1;
 
 /**
- * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers, at `entity * 8`:
- * the component that holds it, and the entity behind it in its line or among the free records.
+ * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers: the component
+ * that holds it, and the entity behind it in a queue or among the free records.
  */
 const HOLDER = 0;
 const LINK = 1;
-/** Three numbers follow, counted from `entity * 4`. */
+const INTEGERS_PER_RECORD = 8;
+/** Three numbers follow. */
 const NUMBER = 1;
 const CREATED = 2;
 const ENTERED = 3;
@@ -77,17 +78,17 @@ export class Entities {
 
   /** Counts from 1 in order of creation, and is never reused. */
   numberOf(entity: Entity): number {
-    return this.numbers[entity * 4 + NUMBER];
+    return this.numbers[entity * NUMBERS_PER_RECORD + NUMBER];
   }
 
   /** @inline */
   createdAt(entity: Entity): number {
-    return this.numbers[entity * 4 + CREATED];
+    return this.numbers[entity * NUMBERS_PER_RECORD + CREATED];
   }
 
   /** Makes a new entity as old as the one that it was made from. */
   backdate(entity: Entity, original: Entity): void {
-    this.numbers[entity * 4 + CREATED] = this.createdAt(original);
+    this.numbers[entity * NUMBERS_PER_RECORD + CREATED] = this.createdAt(original);
   }
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
@@ -98,12 +99,12 @@ export class Entities {
 
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. @inline */
   markEntry(entity: Entity): void {
-    this.numbers[entity * 4 + ENTERED] = this.values[TIME_SLOT];
+    this.numbers[entity * NUMBERS_PER_RECORD + ENTERED] = this.values[TIME_SLOT];
   }
 
   /** @inline */
   enteredAt(entity: Entity): number {
-    return this.numbers[entity * 4 + ENTERED];
+    return this.numbers[entity * NUMBERS_PER_RECORD + ENTERED];
   }
 
   /** `listener` sees each entity before the component that creates it does. */
@@ -129,22 +130,22 @@ export class Entities {
   /** @internal The index of the component that holds an entity. @inline */
   holderOf(entity: Entity): number {
     // Arithmetic alone would take `null`, or a fraction, for a handle.
-    return (entity | 0) === entity ? this.integers[entity * 8 + HOLDER] : DISPOSED;
+    return (entity | 0) === entity ? this.integers[entity * INTEGERS_PER_RECORD + HOLDER] : DISPOSED;
   }
 
   /** @internal @inline */
   setHolder(entity: Entity, holder: number): void {
-    this.integers[entity * 8 + HOLDER] = holder;
+    this.integers[entity * INTEGERS_PER_RECORD + HOLDER] = holder;
   }
 
   /** @internal The entity that was last linked behind this one. @inline */
   behind(entity: Entity): Entity {
-    return this.integers[entity * 8 + LINK];
+    return this.integers[entity * INTEGERS_PER_RECORD + LINK];
   }
 
   /** @internal @inline */
   link(entity: Entity, behind: Entity): void {
-    this.integers[entity * 8 + LINK] = behind;
+    this.integers[entity * INTEGERS_PER_RECORD + LINK] = behind;
   }
 
   /** @internal */
@@ -163,8 +164,8 @@ export class Entities {
     this.firstFree = this.behind(entity);
     this.setHolder(entity, holder);
     if (this.hasSeveralTypes === true) this.codes[entity] = typeCode;
-    this.numbers[entity * 4 + NUMBER] = ++this.created;
-    this.numbers[entity * 4 + CREATED] = this.values[TIME_SLOT];
+    this.numbers[entity * NUMBERS_PER_RECORD + NUMBER] = ++this.created;
+    this.numbers[entity * NUMBERS_PER_RECORD + CREATED] = this.values[TIME_SLOT];
     if (this.attributes.width > 0) this.attributes.clear(entity);
     if (this.onCreated !== undefined) this.onCreated(entity);
     return entity;
@@ -189,7 +190,7 @@ export class Entities {
   private grow(capacity: number): void {
     const numbers = grown(this.numbers, capacity * NUMBERS_PER_RECORD);
     this.numbers = numbers;
-    this.integers = new Int32Array(numbers.buffer, numbers.byteOffset, 2 * numbers.length);
+    this.integers = new Int32Array(numbers.buffer, numbers.byteOffset, capacity * INTEGERS_PER_RECORD);
     this.codes = grown(this.codes, capacity);
     this.attributes.resize(capacity);
   }

@@ -10,6 +10,8 @@ import { type Receive, Route } from "./route.ts";
 
 /** The index of the connection of a port that has none. */
 const NOWHERE = -1;
+/** What its route carries. Seeming to be in use, it turns to `sendOnTwin`, so that no other route needs a test. */
+const SEALED: Entity = NO_ENTITY - 1;
 
 /**
  * The entities between components. Sending names the receiver as the entity's holder at once, so that the sender cannot
@@ -23,6 +25,7 @@ export class Escrow {
   /** The twin that last carried each entity. */
   private readonly lent: (Route | undefined)[] = [];
   private twinCount = 0;
+  private isTraced = false;
 
   constructor(
     private readonly parties: readonly Party[],
@@ -42,19 +45,25 @@ export class Escrow {
     sender.routes.push(route);
   }
 
-  /** Aims each route at its receiver. Call it once the components exist, and whenever listeners come or go. */
-  aim(): void {
-    const wrap = this.events.isActive ? (receive: Receive): Receive => this.traced(receive) : undefined;
-    for (const route of this.routes) route.aimAt(this.parties[route.plan.to].component, wrap);
-    for (const twin of this.lent) twin?.aimLike(this.routes[twin.plan.index]);
+  /** Has each route make its offers to its receiver. Call it once the components exist. */
+  bind(): void {
+    const wrap = this.isTraced ? (receive: Receive): Receive => this.traced(receive) : undefined;
+    for (const route of this.routes) route.bindTo(this.parties[route.plan.to].component, wrap);
+    for (const twin of this.lent) twin?.bindLike(this.routes[twin.plan.index]);
+  }
+
+  /** From now on, moves are announced to whoever listens. A run that never has a listener pays nothing for that. */
+  trace(): void {
+    if (this.isTraced) return;
+    this.isTraced = true;
+    this.bind();
   }
 
   /** What stands for a port with no connection. */
   deadEnd(sender: Party, port: string): Route {
     const plan = { index: NOWHERE, from: sender.index, fromPort: port, to: sender.index, toPort: port, params: {} };
     const route = new Route({ plan, sender, input: new Input(this.present) }, this, false);
-    // It seems to be in use, so that sending asks for a twin.
-    route.entity = NO_ENTITY - 1;
+    route.entity = SEALED;
     return route;
   }
 
@@ -99,7 +108,7 @@ export class Escrow {
     const twin = this.spareTwins[plan.index]?.pop() ?? this.createTwin(route);
     while (this.lent.length <= entity) this.lent.push(undefined);
     this.lent[entity] = twin;
-    twin.aimLike(route);
+    twin.bindLike(route);
     return twin.send(entity);
   }
 
@@ -112,6 +121,7 @@ export class Escrow {
   private traced(receive: Receive): Receive {
     const { events, entities, parties } = this;
     return (entity, route) => {
+      if (!events.isActive) return receive(entity, route);
       // The receiver may dispose of the entity, so its name is read first.
       const entityId = entities.nameOf(entity);
       if (receive(entity, route) === false) return false;

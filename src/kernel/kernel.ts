@@ -72,7 +72,7 @@ export class Kernel {
     const values = allocate(Float64Array, plan.slots.length);
     const events = new EventStream(values, settings.identity, () => {
       this.state.setTraced(events.wants("state.changed"));
-      this.escrow.aim();
+      this.escrow.trace();
       activity.needsAttention = true;
     });
     this.events = events;
@@ -165,7 +165,7 @@ export class Kernel {
       activity.enter(index, START);
       parties[index].adopt(create(this.contexts[index]));
     }
-    this.escrow.aim();
+    this.escrow.bind();
     activity.enter(KERNEL, START);
     for (const extend of this.plan.extensions) extend(this);
     this.callHooks("beforeStart", START);

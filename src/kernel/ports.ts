@@ -57,7 +57,7 @@ export class Input {
     this.redeliver();
   }
 
-  /** @internal */
+  /** @internal The work of the errand that `lineUpAgain` makes. */
   run(): void {
     this.redeliver();
   }

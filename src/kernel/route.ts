@@ -14,6 +14,7 @@ const WILLING = { receive: (): boolean => true };
 /**
  * A connection between entity ports in one run, with the transfer of the entity that it carries and that transfer's
  * place on the calendar. Most carry one entity at a time; for each further one, the escrow lends a twin.
+ * It is an `Entry`, though the published types hide that.
  */
 export class Route {
   /** @internal */
@@ -89,14 +90,14 @@ export class Route {
   }
 
   /** @internal Has offers go to a component, through what `wrap` makes of its `receive` if that is given. */
-  aimAt(target: Component, wrap?: (receive: Receive) => Receive): void {
+  bindTo(target: Component, wrap?: (receive: Receive) => Receive): void {
     const receive = target.receive ?? WILLING.receive;
     this.target = target;
     this.receive = wrap ? wrap(receive.bind(target)) : receive;
   }
 
   /** @internal */
-  aimLike(route: Route): void {
+  bindLike(route: Route): void {
     this.target = route.target;
     this.receive = route.receive;
   }
@@ -107,7 +108,7 @@ export class Route {
     if (this.input.isClosed === true) this.block();
     else if (this.isAccepted()) this.conclude(false);
     else {
-      this.noteRefusal();
+      this.confirmRefusal();
       this.block();
     }
   }
@@ -115,7 +116,7 @@ export class Route {
   /** @internal Offers the entity again. @inline */
   redeliver(): void {
     if (!this.isAccepted()) {
-      this.noteRefusal();
+      this.confirmRefusal();
       return;
     }
     const isAnotherBlocked = this.input.unblock(this);
@@ -162,7 +163,8 @@ export class Route {
     this.sender.blocked(this.id, this.plan);
   }
 
-  private noteRefusal(): void {
+  /** A receiver that blocks must have left the entity alone. Its events then go out. */
+  private confirmRefusal(): void {
     if (this.entities.holderOf(this.entity) !== this.to) {
       throw new Error("cannot block an entity after sending or disposing of it");
     }

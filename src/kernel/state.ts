@@ -3,7 +3,7 @@ import { TIME_SLOT } from "../expression/tree.ts";
 import { KERNEL } from "./activity.ts";
 import { mapped } from "./arrays.ts";
 import type { EventStream } from "./events.ts";
-import type { Gauged } from "./gauges.ts";
+import type { Gauged } from "./gauged.ts";
 import type { ModelPlan, SlotPlan } from "./plan.ts";
 import type { Trail } from "./trail.ts";
 
@@ -28,9 +28,10 @@ export class StateCell {
   private follower: Follower | undefined = undefined;
   /** Whether the value lives in the table, for code that reads or writes it there. If not, it is in `own`. */
   private readonly isInTable: boolean;
-  /** Whether `own` is the value: it is not in the table, and no `gauges` have put off publishing it. */
+  /** Whether `own` is the value: it is not in the table, and not put off. */
   private isOwn: boolean;
-  private gauges: Gauged | undefined = undefined;
+  /** Its owner, while that puts off publishing it. */
+  private laggard: Gauged | undefined = undefined;
   private announced = Number.NaN;
   private firstObserver: StateObserver | undefined = undefined;
   /** Whether `announce` has anyone to tell. */
@@ -70,7 +71,7 @@ export class StateCell {
     return this.follower !== undefined;
   }
 
-  /** @internal What has just been published, for a follower. It must be finite. @inline */
+  /** @internal What has just been published, for a follower. Throws if it is not finite. @inline */
   get published(): number {
     const { own } = this;
     if (own - own !== 0) this.refuseValue();
@@ -100,7 +101,7 @@ export class StateCell {
     if (this.follower !== undefined) this.follower.follow(this);
   }
 
-  /** @internal */
+  /** @internal The cell as its own follower. */
   follow(): void {
     if (this.isInTable === true) this.table.values[this.slot] = this.own;
     if (this.isObserved === true) this.announce();
@@ -143,37 +144,41 @@ export class StateCell {
       this.laterObservers ??= [];
       this.laterObservers.push(observer);
     } else this.firstObserver = observer;
-    this.setTraced(this.isTraced);
+    this.reviewObservers();
   }
 
   /** `observer` sees every publication, repeats included. */
   observePublications(observer: StateObserver): void {
     this.publicationObservers ??= [];
     this.publicationObservers.push(observer);
-    this.setTraced(this.isTraced);
+    this.reviewObservers();
   }
 
   /** @internal */
   setTraced(isTraced: boolean): void {
-    if (!this.isObserved || this.follower !== this) this.announced = this.value;
-    this.table.observedVersion++;
     this.isTraced = isTraced;
-    this.isObserved = isTraced || this.firstObserver !== undefined || this.publicationObservers !== undefined;
-    const { firstObserver } = this;
-    const isAlone = !(this.isInTable || isTraced || this.laterObservers || this.publicationObservers);
-    this.follower =
-      isAlone && (!firstObserver || firstObserver.follow) ? (firstObserver as Follower | undefined) : this;
+    this.reviewObservers();
   }
 
-  /** @internal */
-  deferTo(gauges: Gauged | undefined): void {
-    this.gauges = gauges;
-    this.isOwn = gauges === undefined;
+  /** @internal Has a reader first ask `owner` to catch up; without one, no longer. */
+  lagBehind(owner: Gauged | undefined): void {
+    this.laggard = owner;
+    this.isOwn = owner === undefined;
+  }
+
+  private reviewObservers(): void {
+    if (!this.isObserved || this.follower !== this) this.announced = this.value;
+    const { firstObserver, isTraced } = this;
+    const hasOthers = isTraced || this.laterObservers !== undefined || this.publicationObservers !== undefined;
+    const needsCell = this.isInTable || hasOthers || (firstObserver !== undefined && !firstObserver.follow);
+    this.table.observedVersion++;
+    this.isObserved = hasOthers || firstObserver !== undefined;
+    this.follower = needsCell ? this : (firstObserver as Follower | undefined);
   }
 
   private fetch(): number {
-    if (this.gauges === undefined) return this.table.values[this.slot];
-    this.gauges.catchUp();
+    if (this.laggard === undefined) return this.table.values[this.slot];
+    this.laggard.catchUp();
     return this.own;
   }
 

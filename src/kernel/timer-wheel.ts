@@ -1,22 +1,19 @@
 import { TIME_SLOT } from "../expression/tree.ts";
 import { Heap } from "./heap.ts";
+import { FEW_TIMERS, ticksToSuit } from "./ticks.ts";
 import { CANCELLED, IN_FUTURE, type TimerRecord } from "./timer-record.ts";
 
-/** Up to this many timers need no buckets but the first: one sorted list is quicker. */
-const FEW = 12;
 /** A timer that would have to pass more than this many in its bucket goes to the heap. */
 const LONGEST_WALK = 12;
 /** Waste is counted in steps along a bucket or past 32 empty ones. A turn in the heap counts as this many. */
 const HEAP_WASTE = 16;
 const TOLERABLE_WASTE_PER_TIMER = 2;
+/** A review waits for this much, so that rebuilding costs little beside the waste that it ends. */
+const WASTE_PER_TIMER_AT_REVIEW = 8;
 /** Too little to bring on a review, or a cluster that no ticks can part would be sorted and rebuilt over and over. */
-const MOST_WASTE_PER_SORTED_TIMER = 4;
-/** The buckets span this many times the time that it would take all timers to fall due at the present rate. */
-const REACH = 8;
-/** Mostly empty buckets make branches predictable, which pays while the buckets fit in the processor's cache. */
-const SPARSE_BUCKETS_PER_TIMER = 64;
-const MOST_SPARSE_BUCKETS = 2 ** 15;
-const SAMPLE_SIZE = 128;
+const MOST_WASTE_PER_SORTED_TIMER = WASTE_PER_TIMER_AT_REVIEW / 2;
+/** More waste than a rebuild can make. */
+const NO_REVIEW = 2 ** 30 - 1;
 /** Ticks stay small integers in every JavaScript engine. */
 const LAST_TICK = 2 ** 29;
 
@@ -27,9 +24,9 @@ type Bucket = TimerRecord | undefined;
 /**
  * The timers due after the present, in order of time and then of insertion, at a cost that does not grow with their
  * number. Time is cut into ticks, and each of the coming ticks has a bucket: a short list, sorted only when its
- * tick comes, so that inserting touches no other timer. Timers beyond the last bucket, or in a crowded one, wait in a
- * heap, so the worst case is a heap's. When too much work is wasted, the ticks are cut anew to suit the timers. None of
- * this affects the order.
+ * tick comes, so that inserting touches no other timer. Timers beyond the last bucket, and those that sorting finds in
+ * a crowd, wait in a heap, so the worst case is a heap's. When too much work is wasted, the ticks are cut anew to suit
+ * the timers. None of this affects the order.
  */
 export class TimerWheel {
   /** The sorted bucket of the tick `cursor`, which also takes timers of earlier ticks. */
@@ -127,7 +124,7 @@ export class TimerWheel {
       this.near = timer.next;
       return true;
     }
-    for (let before = this.near, steps = 1; before !== undefined && steps < FEW; before = before.next, steps++) {
+    for (let before = this.near, steps = 1; before !== undefined && steps < FEW_TIMERS; before = before.next, steps++) {
       if (before.next !== timer) continue;
       before.next = timer.next;
       return true;
@@ -183,7 +180,7 @@ export class TimerWheel {
     timer.next = before.next;
     before.next = timer;
     // A walk that few timers could need is no reason to make buckets.
-    if (this.mask === 0 && steps + 2 <= FEW) return;
+    if (this.mask === 0 && steps + 2 <= FEW_TIMERS) return;
     this.walker = timer;
     this.walkerOrder = timer.order;
     this.waste += 2 * steps;
@@ -263,20 +260,17 @@ export class TimerWheel {
   /** Drops the cancelled timers, and cuts time into ticks that suit the rest. */
   private rebuild(): void {
     const timers = this.takeAll();
-    const count = timers.length;
-    const wanted = Math.max(Math.min(SPARSE_BUCKETS_PER_TIMER * count, MOST_SPARSE_BUCKETS), 4 * count);
-    const size = count <= FEW ? 1 : 1 << (32 - Math.clz32(wanted - 1));
-    if (size !== this.later.length) this.later = new Array(size).fill(undefined);
-    this.occupied = size === 1 ? NO_BITS : new Int32Array(size >> 5);
-    this.mask = size - 1;
     this.origin = this.values[TIME_SLOT];
-    this.ticksPerTime = (densityOf(timers, this.origin) * size) / (REACH * count);
+    const { buckets, ticksPerTime } = ticksToSuit(timers, this.origin);
+    if (buckets !== this.later.length) this.later = new Array(buckets).fill(undefined);
+    this.occupied = buckets === 1 ? NO_BITS : new Int32Array(buckets >> 5);
+    this.mask = buckets - 1;
+    this.ticksPerTime = ticksPerTime;
     this.cursor = 0;
-    // No review may start while the timers are put back.
-    this.wasteAtReview = LAST_TICK;
+    this.wasteAtReview = NO_REVIEW;
     for (const timer of timers) this.place(timer);
-    this.population = count;
-    this.wasteAtReview = 8 * count + (size >> 2) + 64;
+    this.population = timers.length;
+    this.wasteAtReview = WASTE_PER_TIMER_AT_REVIEW * timers.length + (buckets >> 2) + 64;
     this.waste = 0;
   }
 
@@ -297,14 +291,4 @@ export class TimerWheel {
     for (const timer of timers) if (timer.state === CANCELLED) timer.owner.free(timer);
     return timers.filter((timer) => timer.state === IN_FUTURE);
   }
-}
-
-/** About how many timers fall due per unit of time in the near future. */
-function densityOf(timers: readonly TimerRecord[], now: number): number {
-  const size = Math.min(timers.length, SAMPLE_SIZE);
-  const delays = new Float64Array(size).map(
-    (_, index) => timers[Math.floor((index * timers.length) / size)].time - now,
-  );
-  const density = timers.length / 3 / delays.sort()[Math.floor(size / 3)];
-  return Number.isFinite(density) ? density : 0;
 }

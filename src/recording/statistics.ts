@@ -8,7 +8,7 @@ export class Statistics {
   count = 0;
   last = Number.NaN;
   private weighted = 0;
-  /** Whether anything is wanted that takes more than those three. */
+  /** Whether anything is wanted beyond the count, the last value and the mean. */
   private readonly isThorough: boolean;
   private sum = 0;
   private min = Number.POSITIVE_INFINITY;

@@ -3,7 +3,7 @@ import { TIME_SLOT } from "../../expression/tree.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import { type Entities, type Entity, NO_ENTITY } from "../../kernel/entities.ts";
-import { Gauged } from "../../kernel/gauges.ts";
+import { Gauged } from "../../kernel/gauged.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Value } from "../../kernel/value.ts";

@@ -2,7 +2,7 @@ import { closed, ref, Type } from "../../document/schema.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import type { Entity } from "../../kernel/entities.ts";
-import { Gauged } from "../../kernel/gauges.ts";
+import { Gauged } from "../../kernel/gauged.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
 import type { Timers } from "../../kernel/timers.ts";
@@ -142,7 +142,6 @@ class Server extends Gauged implements Component {
   /** @inline */
   private loadChanged(): void {
     if (this.areGaugesRead === true) this.publishGauges();
-    if (this.inService >= this.slots && this.mustEvaluate === false) this.in.isClosed = true;
-    else this.in.isClosed = false;
+    this.in.isClosed = this.inService >= this.slots && this.mustEvaluate === false;
   }
 }

@@ -1,5 +1,5 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
-import { Gauged } from "../../../kernel/gauges.ts";
+import { Gauged } from "../../../kernel/gauged.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import type { Departure } from "../flow/outbox.ts";
 

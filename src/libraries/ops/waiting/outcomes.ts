@@ -1,6 +1,6 @@
 import type { ComponentContext } from "../../../kernel/context.ts";
 import { type Entity, NO_ENTITY } from "../../../kernel/entities.ts";
-import { Gauged } from "../../../kernel/gauges.ts";
+import { Gauged } from "../../../kernel/gauged.ts";
 import type { StateCell } from "../../../kernel/state.ts";
 import { Facts } from "../entities/facts.ts";
 import { type ClassesPlan, Measure } from "../entities/measure.ts";

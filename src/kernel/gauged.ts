@@ -11,7 +11,7 @@ export abstract class Gauged {
   /** @internal */
   catchUp(): void {
     this.areGaugesRead = true;
-    for (const cell of this.unreadCells ?? []) cell.deferTo(undefined);
+    for (const cell of this.unreadCells ?? []) cell.lagBehind(undefined);
     this.publishGauges();
   }
 
@@ -21,7 +21,7 @@ export abstract class Gauged {
     for (let index = 0; index < cells.length; index++) if (cells[index].isFollowed) return;
     this.areGaugesRead = false;
     this.unreadCells = cells;
-    for (let index = 0; index < cells.length; index++) cells[index].deferTo(this);
+    for (let index = 0; index < cells.length; index++) cells[index].lagBehind(this);
   }
 
   /** Publishes the present values. */
