@@ -2,7 +2,7 @@ import { closed } from "../../../document/schema.ts";
 import { defineComponent } from "../../../prepare/library.ts";
 import { entrance, exit } from "../../common/ports.ts";
 import { assignmentsParam, attributesAssigned, prepareAssignments } from "../entities/assignments.ts";
-import { ONWARD, prepareStep, stepState } from "./step.ts";
+import { ONWARD, prepareStep, stepMarks, stepState } from "./step.ts";
 
 export const assign = defineComponent(
   {
@@ -18,15 +18,7 @@ export const assign = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: {
-      osdl: {
-        shape: "step",
-        starterParams: { set: { kind: 1 } },
-        suggestedOutputs: {},
-        requiredPorts: ["out"],
-        zeroUntilPublished: true,
-      },
-    },
+    metadata: { osdl: { shape: "step", starterParams: { set: { kind: 1 } }, ...stepMarks } },
   },
   {
     attributes: ({ set }) => attributesAssigned(set),

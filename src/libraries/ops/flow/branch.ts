@@ -3,7 +3,7 @@ import { defineComponent } from "../../../prepare/library.ts";
 import { entrance, exit } from "../../common/ports.ts";
 import { preparePolicy } from "../../common/routing.ts";
 import { refuseTogether } from "../params.ts";
-import { prepareStep, stepState } from "./step.ts";
+import { prepareStep, stepMarks, stepState } from "./step.ts";
 
 const WAYS_TO_CHOOSE = ["weights", "conditions", "policy"] as const;
 
@@ -35,14 +35,7 @@ export const branch = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: {
-      osdl: {
-        shape: "router",
-        suggestedOutputs: {},
-        requiredPorts: ["out"],
-        zeroUntilPublished: true,
-      },
-    },
+    metadata: { osdl: { shape: "router", ...stepMarks } },
   },
   {
     prepare(params, setup) {

@@ -7,7 +7,7 @@ import { entrance, exit } from "../../common/ports.ts";
 import { Facts } from "../entities/facts.ts";
 import { checkedAmount, prepareAmount } from "../params.ts";
 import { JoinedSplits } from "./families.ts";
-import { type Action, ONWARD, prepareStep, stepState } from "./step.ts";
+import { type Action, ONWARD, prepareStep, stepMarks, stepState } from "./step.ts";
 
 export const split = defineComponent(
   {
@@ -29,14 +29,7 @@ export const split = defineComponent(
     }),
     state: [...stepState],
     emits: [{ event: "entity.created", description: "For each part." }],
-    metadata: {
-      osdl: {
-        shape: "router",
-        suggestedOutputs: {},
-        requiredPorts: ["out", "parts"],
-        zeroUntilPublished: true,
-      },
-    },
+    metadata: { osdl: { shape: "router", ...stepMarks, requiredPorts: ["out", "parts"] } },
   },
   {
     prepare({ parts = 1, entityType }, setup) {

@@ -13,6 +13,8 @@ export const stepState = [
   { id: "held", type: "integer", description: "Entities that the next component is blocking." },
 ] as const;
 
+export const stepMarks = { suggestedOutputs: {}, requiredPorts: ["out"], zeroUntilPublished: true };
+
 /** What a step does to an entity. It returns the position of the connection to leave by, among those of `out`. */
 export type Action = (entity: Entity, outbox: Outbox) => number;
 

@@ -2,7 +2,7 @@ import type { ComponentContext } from "../../../kernel/context.ts";
 import { defineComponent } from "../../../prepare/library.ts";
 import { entrance, exit } from "../../common/ports.ts";
 import { Batches } from "./batch.ts";
-import { type Action, ONWARD, prepareStep, REPLACED, stepState } from "./step.ts";
+import { type Action, ONWARD, prepareStep, REPLACED, stepMarks, stepState } from "./step.ts";
 
 export const unbatch = defineComponent(
   {
@@ -14,14 +14,7 @@ export const unbatch = defineComponent(
     ports: [entrance, exit],
     state: [...stepState],
     emits: [{ event: "entity.disposed", description: "For each batch." }],
-    metadata: {
-      osdl: {
-        shape: "step",
-        suggestedOutputs: {},
-        requiredPorts: ["out"],
-        zeroUntilPublished: true,
-      },
-    },
+    metadata: { osdl: { shape: "step", ...stepMarks } },
   },
   { prepare: (_params, setup) => prepareStep(setup, unbatching) },
 );

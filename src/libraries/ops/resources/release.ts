@@ -3,7 +3,7 @@ import type { ComponentContext } from "../../../kernel/context.ts";
 import type { Entity } from "../../../kernel/entities.ts";
 import { defineComponent } from "../../../prepare/library.ts";
 import { entrance, exit } from "../../common/ports.ts";
-import { type Action, ONWARD, prepareStep, stepState } from "../flow/step.ts";
+import { type Action, ONWARD, prepareStep, stepMarks, stepState } from "../flow/step.ts";
 import { checkedAmount, componentNamed } from "../params.ts";
 import type { Claim } from "./claim.ts";
 import { Holdings } from "./holdings.ts";
@@ -27,14 +27,7 @@ export const release = defineComponent(
     }),
     state: [...stepState],
     emits: [],
-    metadata: {
-      osdl: {
-        shape: "step",
-        suggestedOutputs: {},
-        requiredPorts: ["out"],
-        zeroUntilPublished: true,
-      },
-    },
+    metadata: { osdl: { shape: "step", ...stepMarks } },
   },
   {
     prepare({ resources, seizedAt }, setup) {
