@@ -2,10 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { loadModel, Run } from "../../../dist/index.js";
 import { documentOf } from "../../support/models.ts";
-import { expr, sink } from "./support.ts";
+import { among, expr, sink } from "./support.ts";
 
-/** Whole numbers, so that ties are everywhere. */
-const among = (...values) => ({ dist: "empirical", samples: values });
 const some = (options) => fc.record(options, { requiredKeys: [] });
 const merged = (...parts) => fc.tuple(...parts).map((objects) => Object.assign({}, ...objects));
 

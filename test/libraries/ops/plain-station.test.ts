@@ -2,10 +2,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { loadModel, Run } from "../../../dist/index.js";
 import { documentOf, series, summary } from "../../support/models.ts";
-import { expr, sink, station } from "./support.ts";
+import { among, expr, sink, station } from "./support.ts";
 
-/** Whole numbers, so that ties are everywhere. */
-const among = (...samples) => ({ dist: "empirical", samples });
 const states = "waiting inside inService blocked served busy idle capacity utilization waitTime.odd balkedShare";
 
 const models = fc.record({

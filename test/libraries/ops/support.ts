@@ -2,6 +2,8 @@ import { expect } from "vitest";
 import { arrivalsAt, documentOf, errorsOf, runOf } from "../../support/models.ts";
 
 export const expr = (source) => ({ expr: source });
+/** Given whole numbers, it puts ties everywhere. */
+export const among = (...samples) => ({ dist: "empirical", samples });
 export const at = (times, attributes?) => [
   "ops.source",
   { times, entityType: "job", ...(attributes && { attributes }) },
