@@ -1,9 +1,7 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
 import { importXmile } from "../../src/xmile/import.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { aux, dim, documentOf, fileOf, flow, flows, over, refusalsOf, simulate, stock } from "./files.ts";
 
 const bath = [
@@ -140,15 +138,13 @@ test.each([
 ])("refuses the file %#", (xml, message) => expect(refusalsOf(xml)[0].message).toContain(message));
 
 test("osdl import writes a document that osdl run runs, and never writes over its input", () => {
-  const folder = mkdtempSync(join(tmpdir(), "osdl-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const [source, target] = [join(folder, "bath.stmx"), join(folder, "bath.osdl.json")];
-  writeFileSync(source, fileOf(bath));
-  execFileSync(process.execPath, ["dist/cli.js", "import", source, "-o", target]);
-  const report = JSON.parse(execFileSync(process.execPath, ["dist/cli.js", "run", target, "--json"]));
-  expect(report.scenarios[0].runs[0].results.Water_level.timeseries.values).toEqual([8, 4, 2, 1, 0.5]);
-  expect(spawnSync(process.execPath, ["dist/cli.js", "import", source, "-o", source]).status).toBe(2);
-  expect(readFileSync(source, "utf8")).toBe(fileOf(bath));
+  const { path, osdl } = scratchFolder({ "bath.stmx": fileOf(bath) });
+  expect(osdl("import", "bath.stmx", "-o", "bath.osdl.json").status).toBe(0);
+  const { status, stdout } = osdl("run", "bath.osdl.json", "--json");
+  expect(status).toBe(0);
+  expect(JSON.parse(stdout).scenarios[0].runs[0].results.Water_level.timeseries.values).toEqual([8, 4, 2, 1, 0.5]);
+  expect(osdl("import", "bath.stmx", "-o", "bath.stmx").status).toBe(2);
+  expect(readFileSync(`${path}/bath.stmx`, "utf8")).toBe(fileOf(bath));
 });
 
 test("reads the earlier layout, with variables straight in the model", () => {
