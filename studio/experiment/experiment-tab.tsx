@@ -1,5 +1,6 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
+import { scenarioCountOf } from "../../src/prepare/experiment.ts";
 import { countOf, formatNumber } from "../../src/render/numbers.ts";
 import type { Progress } from "../../src/runner/handle.ts";
 import { Button } from "../shell/controls.tsx";
@@ -28,7 +29,7 @@ function Outcome(): ReactNode {
   if (isRunning) return <UnderWay progress={progress} />;
   if (results) return <ResultsView results={results} />;
   if (errors.length > 0 || !spec) return <Unready />;
-  const scenarios = (spec.sweep ?? []).reduce((count, { values }) => count * values.length, 1);
+  const scenarios = scenarioCountOf(spec);
   return (
     <div className="empty">
       <h2>{failure ? "The experiment could not be run" : "Ready to run"}</h2>
