@@ -4,7 +4,7 @@ import type { Problem } from "../../src/document/problems.ts";
 import type { ViewSpec } from "../../src/document/types.ts";
 import { boxAround } from "../../src/render/diagram/geometry.ts";
 import { type GraphNode, type ModelGraph, modelGraph, subgraph } from "../../src/render/diagram/graph.ts";
-import { type Layout, sizeIn } from "../../src/render/diagram/layout.ts";
+import { bendsIn, type Layout, sizeIn } from "../../src/render/diagram/layout.ts";
 import { routeVia } from "../../src/render/diagram/routes.ts";
 import { composeScene, type PlacedNode, type Scene } from "../../src/render/diagram/scene.ts";
 import { drawShape, footprint } from "../../src/render/diagram/shapes.ts";
@@ -58,16 +58,10 @@ export function useModelDrawing(): { scene: Scene; drawing: Drawing } {
 
 function layoutOf({ nodes, edges }: ModelGraph, centres: Centres, view: ViewSpec | undefined): Layout {
   const elements = new Map(view?.elements?.map((element) => [element.ref, element]));
-  const routes: Layout["routes"] = new Map();
-  const bends = new Map(view?.routes?.map((route) => [route.ref, route.vertices]));
-  for (const edge of edges) {
-    const points = edge.id === undefined ? undefined : bends.get(edge.id);
-    if (points?.length) routes.set(edge, points);
-  }
   const boxes = new Map(
     [...centres].map(([id, centre]) => [id, boxAround(centre, sizeIn(elements.get(id), nodes.get(id) as GraphNode))]),
   );
-  return { boxes, routes };
+  return { boxes, routes: bendsIn(view, edges) };
 }
 
 function pictureOf(node: PlacedNode): string {

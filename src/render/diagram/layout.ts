@@ -77,13 +77,22 @@ function fromView({ nodes, edges }: ModelGraph, view: ViewSpec): Layout {
     floor.take(box);
     boxes.set(id, box);
   }
-  const vertices = new Map((view.routes ?? []).map((route) => [route.ref, route.vertices]));
-  const routes = new Map<GraphEdge, Point[]>();
-  for (const edge of edges) {
-    const points = edge.id === undefined ? undefined : vertices.get(edge.id);
-    if (points?.length && boxes.has(edge.from) && boxes.has(edge.to)) routes.set(edge, points.map(spreadOut));
+  const routes: Layout["routes"] = new Map();
+  for (const [edge, points] of bendsIn(view, edges)) {
+    if (boxes.has(edge.from) && boxes.has(edge.to)) routes.set(edge, points.map(spreadOut));
   }
   return { boxes, routes };
+}
+
+/** The edges that a view bends, each with its points. */
+export function bendsIn(view: ViewSpec | undefined, edges: readonly GraphEdge[]): Layout["routes"] {
+  const vertices = new Map(view?.routes?.map((route) => [route.ref, route.vertices]));
+  const bends: Layout["routes"] = new Map();
+  for (const edge of edges) {
+    const points = edge.id === undefined ? undefined : vertices.get(edge.id);
+    if (points?.length) bends.set(edge, points);
+  }
+  return bends;
 }
 
 /** A view's element can enlarge a shape that holds its name. */
