@@ -4,14 +4,8 @@ import { arrange, type Link } from "../../src/render/diagram/arrange.ts";
 import { drawArrow, midpoint } from "../../src/render/diagram/arrows.ts";
 import { between, boxAround, centreOf, distance, padded } from "../../src/render/diagram/geometry.ts";
 import { arcRoute, loopRoute } from "../../src/render/diagram/routes.ts";
-import {
-  describeTransition,
-  drawState,
-  LONGEST_LABEL,
-  labelSize,
-  stateSize,
-} from "../../src/render/diagram/statechart.ts";
-import { markup, shorten } from "../../src/render/markup.ts";
+import { describeTransition, drawState, labelSize, stateName, stateSize } from "../../src/render/diagram/statechart.ts";
+import { markup } from "../../src/render/markup.ts";
 import { type Box, type Point, rectangle } from "../../src/render/picture.ts";
 import type { ChartPlace } from "../editing/statechart.ts";
 import type { Centres } from "../editing/views.ts";
@@ -21,12 +15,8 @@ import type { Drawing, Item, Line } from "./drawing.ts";
 const EXITS = [{ id: "transition", description: "End on another state, or on this one." }];
 const BOW = 0.3;
 
-function nameOf({ id, label }: Statechart["states"][number]): string {
-  return shorten(label ?? id, LONGEST_LABEL);
-}
-
 export async function arrangeStates({ initial, states, transitions = [] }: Statechart): Promise<Centres> {
-  const sizes = new Map(states.map((state) => [state.id, { ...stateSize(nameOf(state)), height: 90 }]));
+  const sizes = new Map(states.map((state) => [state.id, { ...stateSize(stateName(state)), height: 90 }]));
   // Only the first way into each state shapes the layout, so that a cycle is a row with an arc back under it.
   const links: Link[] = [];
   const reached = new Set([initial]);
@@ -48,7 +38,7 @@ export function chartDrawing(
 ): Drawing {
   const [ofStates, ofTransitions] = ["states", "transitions"].map((list) => problemsByItem(problems, [...path, list]));
   const items = chart.states.flatMap((state, index): Item[] => {
-    const [name, centre] = [nameOf(state), centres.get(state.id)];
+    const [name, centre] = [stateName(state), centres.get(state.id)];
     if (!centre) return [];
     const box = boxAround(centre, stateSize(name));
     const picture = String(markup`<g class="tone${tone}">${drawState(name, boxAround({ x: 0, y: 0 }, box))}</g>`);

@@ -5,6 +5,7 @@ import { midpoint } from "../../src/render/diagram/arrows.ts";
 import { centreOf, padded } from "../../src/render/diagram/geometry.ts";
 import { drawLine } from "../../src/render/diagram/scene.ts";
 import { legible } from "../../src/render/diagram/shapes.ts";
+import { LONGEST_LABEL } from "../../src/render/diagram/statechart.ts";
 import { markup, shorten } from "../../src/render/markup.ts";
 import { type Point, through } from "../../src/render/picture.ts";
 import { isError, wordsOf } from "../state/problems.ts";
@@ -83,7 +84,8 @@ export const LineMark = memo(
   ({ line, isSelected }: { line: Line; isSelected: boolean }): ReactNode => {
     const { index, kind, route, label, problems } = line;
     const middle = midpoint(route);
-    const words = label && legible(shorten(label, 32), line.labelAt ?? { ...middle, y: middle.y - 9 }, "caption");
+    const words =
+      label && legible(shorten(label, LONGEST_LABEL), line.labelAt ?? { ...middle, y: middle.y - 9 }, "caption");
     return (
       <g className={isSelected ? "line selected" : "line"} data-line={index}>
         {index !== undefined && <path className="reach" d={String(markup`${through(route)}`)} />}

@@ -16,7 +16,7 @@ const LOOP_STEP = 18;
 
 /** A statechart in a titled frame: states, and transitions labelled with their triggers. */
 export async function drawStatechart(chart: Statechart, title: string, tone?: number): Promise<Picture> {
-  const names = new Map(chart.states.map(({ id, label }) => [id, shorten(label ?? id, LONGEST_LABEL)]));
+  const names = new Map(chart.states.map((state) => [state.id, stateName(state)]));
   const sizes = new Map<string, Size>([[START, { width: 10, height: 10 }]]);
   for (const [id, name] of names) sizes.set(id, stateSize(name));
   const links = [{ from: START, to: chart.initial, words: "" }, ...(chart.transitions ?? []).map(linkFor)]
@@ -62,6 +62,10 @@ export async function drawStatechart(chart: Statechart, title: string, tone?: nu
 
 export function drawState(name: string, box: Box): Content {
   return [rectangle(box, "outline", 14), rectangle(box, "tint", 14), text(name, centreOf(box), "middle", "name")];
+}
+
+export function stateName({ id, label }: Statechart["states"][number]): string {
+  return shorten(label ?? id, LONGEST_LABEL);
 }
 
 export function stateSize(name: string): Size {
