@@ -1,5 +1,5 @@
-import { raise } from "../document/limits.ts";
 // The samplers that take more than a line. Seeded results depend on the order of every draw and operation here.
+import { raise } from "../document/limits.ts";
 import { exp, ln, pow } from "../numerics/elementary.ts";
 import type { Stream } from "./stream.ts";
 

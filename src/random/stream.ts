@@ -1,15 +1,12 @@
 import { ln } from "../numerics/elementary.ts";
+import { reserve } from "../numerics/slab.ts";
 import { wasm } from "../numerics/wasm.ts";
 import { Generator, LARGEST_FILL } from "./generator.ts";
 
 const { boxMuller, lognormal } = wasm;
 
 const SMALLEST_FILL = 8;
-const POOL_LENGTH = 1 << 14;
-
-/** Streams' buffers are stretches of a shared array, since an array of its own would cost each draw a cache miss. */
-let pool = new Float64Array(POOL_LENGTH);
-let poolUsed = 0;
+const NO_NUMBERS = new Float64Array(0);
 
 /**
  * The random numbers of one seed and label. Draws are made ahead into a buffer, which never changes what a call gets.
@@ -18,7 +15,8 @@ let poolUsed = 0;
  * otherwise. The slow paths leave their result in the buffer, because V8 would box a double that they returned.
  */
 export class Stream {
-  private pool = pool;
+  /** The buffer is a stretch of this array, which others share. */
+  private pool: Float64Array = NO_NUMBERS;
   private next = 0;
   /** The buffer's end for the kind of variate that it holds, and 0 for the other kind. */
   private uniformEnd = 0;
@@ -95,13 +93,9 @@ export class Stream {
   }
 
   private takeBuffer(size: number): void {
-    if (poolUsed + size > POOL_LENGTH) {
-      pool = new Float64Array(POOL_LENGTH);
-      poolUsed = 0;
-    }
-    poolUsed += size;
-    this.pool = pool;
-    this.end = poolUsed;
+    const { numbers, end } = reserve(size);
+    this.pool = numbers;
+    this.end = end;
     this.size = size;
   }
 
