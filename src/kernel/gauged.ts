@@ -8,6 +8,11 @@ export abstract class Gauged {
   protected areGaugesRead = true;
   private unreadCells: readonly StateCell[] | undefined = undefined;
 
+  /** Publishes the present values, if anybody is looking. @inline */
+  changed(): void {
+    if (this.areGaugesRead === true) this.publishGauges();
+  }
+
   /** @internal */
   catchUp(): void {
     this.areGaugesRead = true;

@@ -73,9 +73,7 @@ export class StateCell {
 
   /** @internal What has just been published, for a follower. Throws if it is not finite. @inline */
   get published(): number {
-    const { own } = this;
-    if (own - own !== 0) this.refuseValue();
-    return own;
+    return this.finite(this.own);
   }
 
   get changeObservers(): StateObserver[] {
@@ -122,8 +120,7 @@ export class StateCell {
 
   /** Tells the observers of a publication. Code that writes straight into the table of values calls this after it. */
   announce(): void {
-    const { value } = this;
-    if (value - value !== 0) this.refuseValue();
+    const value = this.finite(this.value);
     if (this.publicationObservers !== undefined) this.tell(this.publicationObservers);
     if (value === this.announced) return;
     this.announced = value;
@@ -188,6 +185,12 @@ export class StateCell {
 
   private trace(): void {
     this.table.events.stageState("state.changed", this.source, { path: this.plan.name, value: this.scalar });
+  }
+
+  /** @inline */
+  private finite(value: number): number {
+    if (value - value !== 0) this.refuseValue();
+    return value;
   }
 
   private refuseValue(): never {

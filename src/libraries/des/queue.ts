@@ -124,7 +124,7 @@ abstract class Queue extends Gauged {
   protected leave(): void {
     this.lastWait = this.values[TIME_SLOT] - this.offeredSince;
     this.size--;
-    if (this.areGaugesRead === true) this.publishGauges();
+    this.changed();
     if (this.capacity !== UNBOUNDED) this.in.reportReady();
   }
 

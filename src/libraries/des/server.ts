@@ -141,7 +141,7 @@ class Server extends Gauged implements Component {
 
   /** @inline */
   private loadChanged(): void {
-    if (this.areGaugesRead === true) this.publishGauges();
+    this.changed();
     this.in.isClosed = this.inService >= this.slots && this.mustEvaluate === false;
   }
 }

@@ -50,11 +50,6 @@ export class Occupancy extends Gauged {
     this.changed();
   }
 
-  /** @inline */
-  changed(): void {
-    if (this.areGaugesRead === true) this.publishGauges();
-  }
-
   protected publishGauges(): void {
     const { busy, capacity, free, down } = this.units;
     const staffed = Math.max(busy, capacity);

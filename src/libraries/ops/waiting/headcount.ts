@@ -53,11 +53,6 @@ export class Headcount extends Gauged {
   }
 
   /** @inline */
-  changed(): void {
-    if (this.areGaugesRead === true) this.publishGauges();
-  }
-
-  /** @inline */
   completed(): void {
     this.finished++;
     this.services++;
