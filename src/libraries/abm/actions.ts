@@ -36,13 +36,10 @@ export function departs(actions: readonly { readonly type: string }[]): boolean 
 
 export function attributeSetter(agents: Agents, column: number, plan: ValuePlan): Action {
   const { attributes } = agents;
-  const { cells, width } = attributes;
   const value = agents.value(plan);
   const mayBeText = plan.kind === "literal" || plan.kind === "parameter" || plan.kind === "discrete";
   if (mayBeText) return (agent) => attributes.set(agent, column, value.sampleScalar(agent));
-  return (agent) => {
-    cells[agent * width + column] = value.sample(agent);
-  };
+  return (agent) => attributes.setNumber(agent, column, value.sample(agent));
 }
 
 function stateSetter(cell: StateCell, value: Value): Action {

@@ -65,7 +65,7 @@ export class AgentHeap {
     const position = agent === agents[0] ? 0 : this.positionOf(agent);
     const vacant = position < this.ordered ? --this.ordered : position;
     if (position < vacant) {
-      // The heap's last entry takes the place, and moves down or up. With this loop, V8 finds the method too long to inline.
+      // The heap's last entry takes the place, and moves down or up.
       const key = keys[vacant];
       let place = position;
       for (let eldest = CHILDREN * place + 1; eldest < vacant; eldest = CHILDREN * place + 1) {
@@ -77,9 +77,7 @@ export class AgentHeap {
           next = left + ((right - left) & -(keys[right] < keys[left]));
         } else next = this.lowestAmong(eldest, Math.min(eldest + CHILDREN, vacant));
         if (keys[next] > key || (keys[next] === key && !this.precedes(next, vacant))) break;
-        keys[place] = keys[next];
-        agents[place] = agents[next];
-        if (this.isIndexed === true) this.positions[agents[next]] = place;
+        this.put(place, agents[next], keys[next]);
         place = next;
       }
       if (position === 0) this.put(place, agents[vacant], key);
@@ -139,10 +137,7 @@ export class AgentHeap {
 
   private admitUpTo(horizon: number): void {
     const { keys, size } = this;
-    for (let position = 0; position < size; position++) {
-      while (position < size && keys[position] > horizon) position++;
-      if (position < size) this.admit(position);
-    }
+    for (let position = 0; position < size; position++) if (keys[position] <= horizon) this.admit(position);
   }
 
   /** Brings an entry from the rest into the heap. */

@@ -1,5 +1,4 @@
 import type { Value } from "../../../kernel/value.ts";
-import { isRandom } from "../../../kernel/value-plan.ts";
 import type { Stream } from "../../../random/stream.ts";
 import { AgentSet, NOBODY } from "../agent-set.ts";
 import type { Agents } from "../agents.ts";
@@ -19,8 +18,6 @@ export class Hazard implements Racer {
   private readonly exposed: AgentSet | undefined;
   /** A rate that reads state waits until every component has published its own. */
   private isLive: boolean;
-  /** The rate, if it is known and only a parameter can change it; else NaN. */
-  private steadyRate = Number.NaN;
   private followedAt = Number.NaN;
   private isFollowPending = false;
 
@@ -82,20 +79,14 @@ export class Hazard implements Racer {
 
   /** @inline */
   private rateOf(agent: number): number {
-    return this.steadyRate >= 0 ? this.steadyRate : this.evaluateRate(agent);
-  }
-
-  private evaluateRate(agent: number): number {
     const rate = this.rate.sample(agent);
     if (rate < 0) refuseRate(rate, this.transition, this.agents.nameOf(agent));
-    if (this.rate.isSteady && !isRandom(this.rate.plan)) this.steadyRate = rate;
     return rate;
   }
 
   /** No hazard accrues within an instant, so a burst of changes is followed at its first and after its last. */
   private inputsChanged(followLater: number): void {
     const { context } = this.agents;
-    this.steadyRate = Number.NaN;
     if (this.isFollowPending || this.exposed?.firstFrom(0) === NOBODY) return;
     if (context.now === this.followedAt) {
       this.isFollowPending = true;
