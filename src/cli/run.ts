@@ -8,7 +8,7 @@ import { formatNumber } from "../render/numbers.ts";
 import { printable } from "../render/terminal.ts";
 import { shellCommand } from "../render/words.ts";
 import type { Executor } from "../runner/executor.ts";
-import { type Outcome, RunsFailed } from "../runner/handle.ts";
+import { breakdownOf, type Outcome } from "../runner/handle.ts";
 import type { ResultFolder } from "../runner/node/folder.ts";
 import { threadExecutor } from "../runner/node/threads.ts";
 import { describeRun, type EventLog, type ExperimentRequest } from "../runner/request.ts";
@@ -85,11 +85,6 @@ async function follow(runner: Runner, request: ExperimentRequest): Promise<Outco
   await showProgress(handle.events);
   stopListening();
   return handle.result;
-}
-
-/** What ended the experiment, if that was no fault of its runs. */
-function breakdownOf(outcome: Outcome): Error | undefined {
-  return outcome.type === "failed" && !(outcome.error instanceof RunsFailed) ? outcome.error : undefined;
 }
 
 async function print(

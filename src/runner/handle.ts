@@ -62,3 +62,8 @@ export type ExperimentEvent =
 export class RunsFailed extends Error {
   override readonly name = "RunsFailed";
 }
+
+/** What ended the experiment, if that was no fault of its runs. */
+export function breakdownOf(outcome: Outcome): Error | undefined {
+  return outcome.type === "failed" && !(outcome.error instanceof RunsFailed) ? outcome.error : undefined;
+}

@@ -7,7 +7,7 @@ import { markup } from "../../src/render/markup.ts";
 import { reportHtml, reportResults } from "../../src/render/page/page.ts";
 import { htmlSection } from "../../src/render/page/parts.ts";
 import { describeDesign } from "../../src/render/words.ts";
-import { type ExperimentHandle, type Progress, RunsFailed } from "../../src/runner/handle.ts";
+import { breakdownOf, type ExperimentHandle, type Progress } from "../../src/runner/handle.ts";
 import type { Runner } from "../../src/runner/runner.ts";
 
 const TABLES = {
@@ -34,7 +34,8 @@ export class Study {
     for await (const event of this.handle.events)
       if (event.type === "progress" || event.type === "started") onProgress(event);
     const outcome = await this.handle.result;
-    if (outcome.type === "failed" && !(outcome.error instanceof RunsFailed)) throw outcome.error;
+    const breakdown = breakdownOf(outcome);
+    if (breakdown) throw breakdown;
     return outcome.summary;
   }
 
