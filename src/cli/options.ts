@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { defaultLimits, type Limits } from "../document/limits.ts";
+import { numberOf } from "../numerics/decimal.ts";
 
 /** Gathers the values of an option that may be repeated. */
 export function collect(value: string, earlier: readonly string[] = []): string[] {
@@ -42,11 +43,6 @@ export function assignment(text: string): [name: string, value: string] {
   const [name, value] = text.split(/=(.*)/s);
   if (name && value !== undefined) return [name, value];
   throw new InvalidArgumentError("Write NAME=VALUE.");
-}
-
-/** A number in decimal notation, else NaN. `Number` alone would take an empty string for 0. */
-export function numberOf(text: string): number {
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : Number.NaN;
 }
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {

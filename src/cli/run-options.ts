@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Budgets, defaultBudgets } from "../kernel/budgets.ts";
+import { numberOf } from "../numerics/decimal.ts";
 import type { RunKey } from "../runner/request.ts";
 import {
   assignment,
@@ -8,7 +9,6 @@ import {
   libraryOption,
   limitOption,
   type ModelOptions,
-  numberOf,
   wholeNumber,
 } from "./options.ts";
 

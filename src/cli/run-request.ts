@@ -5,12 +5,12 @@ import { findFigure } from "../analysis/figures.ts";
 import { didYouMean } from "../document/suggest.ts";
 import type { ExperimentSpec, Scalar } from "../document/types.ts";
 import { type EventFilter, TELEMETRY_TYPES } from "../kernel/events.ts";
+import { numberOf } from "../numerics/decimal.ts";
 import type { Model } from "../prepare/model.ts";
 import type { AttachmentModule } from "../runner/attachments.ts";
 import type { ExperimentRequest } from "../runner/request.ts";
 import { checkOptions } from "../runner/schedule.ts";
 import { asUsage, UsageError } from "./exit.ts";
-import { numberOf } from "./options.ts";
 import type { ObjectiveOptions, RunOptions } from "./run-options.ts";
 
 /** Options that mean nothing without another. */

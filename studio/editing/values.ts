@@ -1,10 +1,11 @@
 /** A number, a parameter and an expression are all typed into one box. */
 import { isObject } from "../../src/document/json.ts";
 import type { ParameterSpec, ScalarValue } from "../../src/document/types.ts";
+import { numberOf } from "../../src/numerics/decimal.ts";
 
 export function numberIn(text: string): number | undefined {
-  const isNumber = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim()) && Number.isFinite(Number(text));
-  return isNumber ? Number(text) : undefined;
+  const number = numberOf(text.trim());
+  return Number.isFinite(number) ? number : undefined;
 }
 
 export function readValue(text: string, parameters: readonly ParameterSpec[] = []): ScalarValue | undefined {
