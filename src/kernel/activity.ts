@@ -16,12 +16,24 @@ export function callbackCode(component: number, operation: number): number {
 
 /** What a run is doing: whose callback is running, and whether the dispatch leaves anything to attend to. */
 export class Activity {
-  /** Set by whatever needs work after the present dispatch, so that an ordinary dispatch pays for one test. */
+  /** Whether there is work to do after the present dispatch. Raise it with `askForAttention`. */
   needsAttention = false;
-  /** Deliveries that were sure to be blocked, and so were not made. They count as steps all the same. */
-  skippedSteps = 0;
+  /** The entries dispatched in the present slice. The loop stops to look round once they reach `lastStep`. */
+  steps = 0;
+  lastStep = 0;
   /** The callback that a failure belongs to, from `callbackCode`. */
   callback = callbackCode(KERNEL, HANDLE);
+
+  /** Whether the next entry would be dispatched straight after this one, with nothing done between them. @inline */
+  get mayGoOn(): boolean {
+    return this.steps < this.lastStep;
+  }
+
+  /** @inline */
+  askForAttention(): void {
+    this.needsAttention = true;
+    this.lastStep = 0;
+  }
 
   /** Notes the callback that a failure from now on belongs to. @inline */
   enter(component: number, operation: number): void {

@@ -1,7 +1,7 @@
-import { TIME_SLOT } from "../expression/tree.ts";
 import { TimeGrid } from "../numerics/grid.ts";
 import { type Activity, HANDLE, KERNEL } from "./activity.ts";
 import { type Appointment, Appointments } from "./appointments.ts";
+import type { Clock } from "./clock.ts";
 import type { EventStream } from "./events.ts";
 
 /** A shorter stretch is not worth a leap. */
@@ -40,7 +40,7 @@ export class Boundaries {
 
   constructor(
     readonly dt: number,
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
     private readonly activity: Activity,
     private readonly events: EventStream,
   ) {}
@@ -64,9 +64,10 @@ export class Boundaries {
     if (listener) this.leaper = this.listeners.push(listener) === 1 ? traits : undefined;
     this.extraWork += traits?.work ?? 0;
     if (this.exist) return;
-    const now = this.values[TIME_SLOT];
+    const now = this.clock.now;
     const last = this.grid.lastIndex(now);
     this.moveTo(this.grid.at(last) === now ? last : last + 1);
+    this.activity.askForAttention();
   }
 
   /** If a boundary is still to come at exactly `time`, makes the appointment for it and returns true. */
@@ -84,7 +85,7 @@ export class Boundaries {
   /** @internal Moves the clock to the next boundary and runs it. */
   pass(): void {
     const { listeners, nextIndex: index } = this;
-    this.values[TIME_SLOT] = this.nextTime;
+    this.clock.moveTo(this.nextTime);
     this.moveTo(index + 1);
     for (let place = 0; place < listeners.length; place++) {
       this.activity.enter(KERNEL, HANDLE);
@@ -92,7 +93,7 @@ export class Boundaries {
       if (this.events.isActive) this.events.flush();
     }
     this.activity.enter(KERNEL, HANDLE);
-    this.appointments.keep(this.values[TIME_SLOT]);
+    this.appointments.keep(this.clock.now);
   }
 
   /** @internal Runs up to `most` boundaries at once, stopping short of the last one due by `limit`. Returns how many. */
@@ -103,7 +104,7 @@ export class Boundaries {
     const room = Math.min(this.grid.lastIndex(end) - first, most);
     const count = room < SHORTEST_LEAP ? 0 : this.leaper?.leap(first, room);
     if (!count) return 0;
-    this.values[TIME_SLOT] = this.grid.at(first + count - 1);
+    this.clock.moveTo(this.grid.at(first + count - 1));
     this.moveTo(first + count);
     this.activity.enter(KERNEL, HANDLE);
     return count;

@@ -1,5 +1,5 @@
-import { TIME_SLOT } from "../expression/tree.ts";
 import type { Activity } from "./activity.ts";
+import type { Clock } from "./clock.ts";
 import { Errand, Present } from "./present.ts";
 import { IN_FUTURE, IN_PRESENT, type TimerRecord } from "./timer-record.ts";
 import { TimerWheel } from "./timer-wheel.ts";
@@ -16,31 +16,34 @@ export class Calendar {
   private isTieInLine = false;
 
   constructor(
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
     activity: Activity,
   ) {
     this.present = new Present(activity);
-    this.future = new TimerWheel(values);
+    this.future = new TimerWheel(clock);
   }
 
   /** The time of the next entry; infinite if there is none. */
   get nextTime(): number {
-    return this.present.isEmpty ? (this.future.first()?.time ?? Number.POSITIVE_INFINITY) : this.values[TIME_SLOT];
+    return this.present.isEmpty ? (this.future.first()?.time ?? Number.POSITIVE_INFINITY) : this.clock.now;
   }
 
-  /** @inline */
-  insert(timer: TimerRecord): void {
-    if (timer.time > this.values[TIME_SLOT] && timer.time <= Number.MAX_VALUE) {
-      timer.state = IN_FUTURE;
-      this.future.insert(timer);
-    } else this.insertInPresent(timer);
+  /** Lines up a timer for the present time. Those for later times go straight into `future`. */
+  insertInPresent(timer: TimerRecord): void {
+    const { time } = timer;
+    if (time !== this.clock.now) {
+      throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
+    }
+    timer.state = IN_PRESENT;
+    timer.entry ??= new Errand(timer);
+    this.present.push(timer.entry);
   }
 
   /** Inserts a timer as if that had been done when `future.takeTurn` gave its order. It may be due by now. */
   insertInTurn(timer: TimerRecord): void {
     timer.state = IN_FUTURE;
     this.future.place(timer);
-    if (timer.time === this.values[TIME_SLOT] && this.isTieInLine === false) this.lineUpTie();
+    if (timer.time === this.clock.now && this.isTieInLine === false) this.lineUpTie();
   }
 
   withdraw(timer: TimerRecord): void {
@@ -64,7 +67,7 @@ export class Calendar {
 
   /** Moves the clock to a timer that has just been removed from the future, and fires it. @inline */
   reach(timer: TimerRecord, mayBeTied: boolean): void {
-    this.values[TIME_SLOT] = timer.time;
+    this.clock.moveTo(timer.time);
     if (mayBeTied) this.lineUpTie();
     timer.owner.fire(timer);
   }
@@ -75,18 +78,8 @@ export class Calendar {
     this.advanceTo(this.future.first() as TimerRecord);
   }
 
-  private insertInPresent(timer: TimerRecord): void {
-    const { time } = timer;
-    if (time !== this.values[TIME_SLOT]) {
-      throw new Error(`cannot set a timer for time ${time}, which is ${Number.isFinite(time) ? "past" : "not finite"}`);
-    }
-    timer.state = IN_PRESENT;
-    timer.entry ??= new Errand(timer);
-    this.present.push(timer.entry);
-  }
-
   private hasTimerDue(): boolean {
-    return this.future.first()?.time === this.values[TIME_SLOT];
+    return this.future.first()?.time === this.clock.now;
   }
 
   private lineUpTie(): void {

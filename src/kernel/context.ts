@@ -44,7 +44,7 @@ export class ComponentContext {
     this.values = kernel.state.values;
     this.events = kernel.events;
     this.entities = kernel.entities;
-    this.timers = new Timers(kernel.calendar, this.values, party, kernel.settings.budgets);
+    this.timers = new Timers(kernel.calendar, kernel.clock, party, kernel.settings.budgets);
   }
 
   /** @inline */
@@ -113,7 +113,12 @@ export class ComponentContext {
       this.lastType = type;
       this.lastTypeCode = this.entities.typeCode(type);
     }
-    const entity = this.entities.create(this.lastTypeCode, this.index);
+    return this.createEntityOf(this.lastTypeCode);
+  }
+
+  /** @internal As `createEntity`, with the code that `entities.typeCode` gave. @inline */
+  createEntityOf(typeCode: number): Entity {
+    const entity = this.entities.create(typeCode, this.index);
     if (this.events.isActive) this.announceCreation(entity);
     return entity;
   }

@@ -7,7 +7,6 @@ import type { Kernel } from "./kernel.ts";
 import type { Input } from "./ports.ts";
 import { DELIVERY, type Present, REDELIVERY } from "./present.ts";
 import type { Route } from "./route.ts";
-import type { TimerRecord } from "./timer-record.ts";
 import type { TimerWheel } from "./timer-wheel.ts";
 
 /** Budgets are checked this often. */
@@ -24,10 +23,10 @@ export class Dispatcher {
   private readonly activity: Activity;
   private readonly boundaries: Boundaries;
   private stepsBeforeSlice = 0;
-  private stepsInSlice = 0;
-  /** The slice ends at this step, or before this time is passed. */
-  private lastStep = 0;
+  /** The slice ends before this time is passed. */
   private limit = Number.NaN;
+  /** No timer after this time comes next: it is the limit, or the next boundary. */
+  private horizon = Number.NaN;
   /** The time at the latest checkpoint, and the work done between the checkpoints that have fallen at that time. */
   private instant = FRACTIONAL_ZERO;
   private workAtInstant = 0;
@@ -49,7 +48,7 @@ export class Dispatcher {
 
   /** How many entries have been dispatched, the present one included. */
   get steps(): number {
-    return this.stepsBeforeSlice + this.stepsInSlice + this.activity.skippedSteps;
+    return this.stepsBeforeSlice + this.activity.steps;
   }
 
   /** The time of the next entry or boundary; infinite if there is none. */
@@ -69,15 +68,11 @@ export class Dispatcher {
       const cause = "the clock has stopped advancing, so this is part of a loop that takes no time";
       throw new BudgetExceeded(`${cause} (${budgetNamed(budgets, "stepsPerInstant")})`);
     }
-    // A single step is exactly one: it skips no delivery.
-    if (maxSteps === 1) this.activity.needsAttention = true;
     // Checkpoints go by the work done, so that where a run is aborted does not depend on how its host slices it.
     const toCheckpoint = Math.min(STEPS_PER_SLICE, budgets.stepsPerInstant) - this.workSinceCheckpoint;
     this.limit = limit;
     this.loop(Math.ceil(Math.min(maxSteps, toCheckpoint, budgets.steps - this.steps)) | 0);
-    this.stepsInSlice += this.activity.skippedSteps;
-    this.activity.skippedSteps = 0;
-    const work = this.stepsInSlice + kernel.extraWork;
+    const work = this.activity.steps + kernel.extraWork;
     this.workSinceCheckpoint += work;
     if (work >= toCheckpoint) {
       this.workAtInstant = kernel.now === this.instant ? this.workAtInstant + this.workSinceCheckpoint : 0;
@@ -86,18 +81,31 @@ export class Dispatcher {
     }
     if (2 * this.workOfLeaps < work) ageObjects(this.stepsBeforeSlice, this.steps);
     this.workOfLeaps = 0;
-    this.stepsBeforeSlice += this.stepsInSlice;
-    this.stepsInSlice = 0;
+    this.stepsBeforeSlice += this.activity.steps;
+    this.activity.steps = 0;
+    this.activity.lastStep = 0;
     kernel.extraWork = 0;
     return work;
   }
 
+  /**
+   * How many steps may go by before the loop looks round. A young run does so often, which shows V8 the paths that a
+   * pause sends a callback down before it compiles them.
+   */
+  private get stride(): number {
+    return this.activity.needsAttention === true ? 1 : 1 + Math.min(Math.floor(this.steps / 32), STEPS_PER_SLICE);
+  }
+
   private loop(maxSteps: number): void {
-    this.lastStep = maxSteps;
-    while (this.stepsInSlice < this.lastStep) {
+    const { activity, kernel } = this;
+    let lastStep = maxSteps;
+    do {
+      activity.lastStep = Math.min(activity.steps + this.stride, lastStep);
+      this.horizon = Math.min(this.limit, this.boundaries.nextTime);
       if (!this.dispatchEntries() && !this.advanceClock(maxSteps)) return;
-      if (this.activity.needsAttention === true && !this.attend(maxSteps)) return;
-    }
+      if (activity.needsAttention === true && !this.attend()) return;
+      lastStep = maxSteps - kernel.extraWork;
+    } while (activity.steps < lastStep);
   }
 
   /**
@@ -105,61 +113,53 @@ export class Dispatcher {
    * hand. All else is kept out of here, since V8 compiles a function anew for each branch that it had not seen taken.
    */
   private dispatchEntries(): boolean {
-    for (;;) {
-      const { present } = this;
+    while (this.activity.mayGoOn) {
+      const { activity, present, future } = this;
       const entry = present.first;
       if (entry === undefined) {
-        const timer = this.future.firstAtHand();
-        if (timer === undefined || !this.isDue(timer)) return false;
-        this.stepsInSlice++;
-        this.calendar.reach(timer, this.future.removeAtHand(timer));
+        const timer = future.nearest();
+        if (timer === undefined || !this.future.comesFirst(timer) || timer.time > this.horizon) return false;
+        this.activity.steps++;
+        this.calendar.reach(timer, this.future.removeNearest(timer));
       } else {
-        this.stepsInSlice++;
+        activity.steps++;
         const { kind } = entry;
         if (kind === DELIVERY) (entry as Route).dispatch(present);
-        else if (kind === REDELIVERY) (entry as Input).dispatch(present);
+        else if (kind === REDELIVERY) (entry as Input).dispatch();
         else entry.dispatch(present);
       }
-      // Listeners keep `needsAttention` set, so an untraced dispatch ends with this one test.
-      if (this.activity.needsAttention === true || this.stepsInSlice >= this.lastStep) return true;
     }
+    return true;
   }
 
   /** Goes on to the next timer or boundary. Returns false if neither comes by the limit. */
   private advanceClock(maxSteps: number): boolean {
     const timer = this.future.first();
-    if (timer !== undefined && this.isDue(timer)) {
-      this.stepsInSlice++;
+    if (timer !== undefined && timer.time <= Math.min(this.limit, this.boundaries.nextTime)) {
+      this.activity.steps++;
       this.calendar.advanceTo(timer);
       return true;
     }
     if (this.boundaries.nextTime > this.limit) return false;
     if (!this.leap(Math.min(this.limit, timer?.time ?? this.limit), maxSteps)) this.passBoundary();
-    this.lastStep = maxSteps - this.kernel.extraWork;
     return true;
   }
 
-  /** @inline */
-  private isDue(timer: TimerRecord): boolean {
-    return timer.time <= this.limit && timer.time <= this.boundaries.nextTime;
-  }
-
   /** Returns whether the run goes on. */
-  private attend(maxSteps: number): boolean {
+  private attend(): boolean {
     const { kernel, present } = this;
     if (kernel.events.isActive) kernel.events.flush();
     const goesOn = this.aftermath.attend();
-    this.lastStep = maxSteps - kernel.extraWork;
     if (present.cancelled > 0) {
       present.dropCancelled();
-      if (present.cancelled > 0) this.activity.needsAttention = true;
+      if (present.cancelled > 0) this.activity.askForAttention();
     }
     return goesOn;
   }
 
   private passBoundary(): void {
     const { kernel, boundaries } = this;
-    this.stepsInSlice++;
+    this.activity.steps++;
     boundaries.pass();
     kernel.watches.boundaryPassed();
     kernel.extraWork += boundaries.extraWork;
@@ -169,9 +169,9 @@ export class Dispatcher {
   private leap(limit: number, maxSteps: number): boolean {
     const { kernel, boundaries } = this;
     if (this.activity.needsAttention || !boundaries.mayLeap || kernel.watches.followTime) return false;
-    const room = Math.floor((maxSteps - this.stepsInSlice - kernel.extraWork - 1) / (1 + boundaries.extraWork));
+    const room = Math.floor((maxSteps - this.activity.steps - kernel.extraWork - 1) / (1 + boundaries.extraWork));
     const count = boundaries.leap(limit, room);
-    this.stepsInSlice += count;
+    this.activity.steps += count;
     this.workOfLeaps += count * (1 + boundaries.extraWork);
     kernel.extraWork += count * boundaries.extraWork;
     return count > 0;

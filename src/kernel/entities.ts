@@ -1,7 +1,7 @@
-import { TIME_SLOT } from "../expression/tree.ts";
 import { grown } from "./arrays.ts";
 import { AttributeTable } from "./attributes.ts";
 import { BudgetExceeded, type Budgets, budgetNamed } from "./budgets.ts";
+import type { Clock } from "./clock.ts";
 
 /** A handle on a live entity, and its row in the table of attributes. Handles are reused after disposal. */
 export type Entity = number;
@@ -13,17 +13,18 @@ export const NO_ENTITY: Entity = -1;
 const DISPOSED = -1;
 
 /**
- * An entity's record is 32 bytes, and so costs one cache miss at most. It starts with two integers: the component
- * that holds it, and the entity behind it in a queue or among the free records.
+ * An entity's record is 32 bytes, and so costs one cache miss at most: 2^3 integers, or 2^2 numbers. It starts with two
+ * integers: the component that holds it, and the entity behind it in a queue or among the free records.
  */
-const HOLDER = 0;
+const INTEGER_SHIFT = 3;
 const LINK = 1;
-const INTEGERS_PER_RECORD = 8;
 /** Three numbers follow. */
+const NUMBER_SHIFT = 2;
 const NUMBER = 1;
 const CREATED = 2;
 const ENTERED = 3;
-const NUMBERS_PER_RECORD = 4;
+/** With more, a shifted handle would overflow. */
+const MOST_ENTITIES = 2 ** 28;
 
 type Listener = (entity: Entity) => void;
 
@@ -38,7 +39,7 @@ export class Entities {
   /** The records, seen as numbers and as integers. */
   private numbers: Float64Array = NO_NUMBERS;
   private integers: Int32Array = NO_INTEGERS;
-  /** The code of each entity's type. It is written only once there are several. */
+  /** The code of each entity's type. It stays 0 until there are several. */
   private codes = NO_INTEGERS;
   private readonly types: string[] = [];
   private typeCodes: Map<string, number> | undefined = undefined;
@@ -46,17 +47,19 @@ export class Entities {
   private names: { number: number; text: string }[] | undefined = undefined;
   private onCreated: Listener | undefined = undefined;
   private onDisposed: Listener | undefined = undefined;
-  private hasSeveralTypes = false;
+  /** False while entities have one type, no attributes, and nobody who sees them made. */
+  private needsEquipping: boolean;
   private recordCount = 0;
   private firstFree = NO_ENTITY;
   private created = 0;
 
   constructor(
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
     attributeCount: number,
     private readonly budgets: Budgets,
   ) {
     this.attributes = new AttributeTable(attributeCount, 0);
+    this.needsEquipping = attributeCount > 0;
   }
 
   /** `<type>#<number>`, as events name it. */
@@ -78,17 +81,17 @@ export class Entities {
 
   /** Counts from 1 in order of creation, and is never reused. */
   numberOf(entity: Entity): number {
-    return this.numbers[entity * NUMBERS_PER_RECORD + NUMBER];
+    return this.numbers[(entity << NUMBER_SHIFT) | NUMBER];
   }
 
   /** @inline */
   createdAt(entity: Entity): number {
-    return this.numbers[entity * NUMBERS_PER_RECORD + CREATED];
+    return this.numbers[(entity << NUMBER_SHIFT) | CREATED];
   }
 
   /** Makes a new entity as old as the one that it was made from. */
   backdate(entity: Entity, original: Entity): void {
-    this.numbers[entity * NUMBERS_PER_RECORD + CREATED] = this.createdAt(original);
+    this.numbers[(entity << NUMBER_SHIFT) | CREATED] = this.createdAt(original);
   }
 
   /** Gives an entity to another component without a transfer. It must not be in escrow. */
@@ -99,17 +102,18 @@ export class Entities {
 
   /** Notes the present time, for the holder to read back with `enteredAt` until it passes the entity on. @inline */
   markEntry(entity: Entity): void {
-    this.numbers[entity * NUMBERS_PER_RECORD + ENTERED] = this.values[TIME_SLOT];
+    this.numbers[(entity << NUMBER_SHIFT) | ENTERED] = this.clock.now;
   }
 
   /** @inline */
   enteredAt(entity: Entity): number {
-    return this.numbers[entity * NUMBERS_PER_RECORD + ENTERED];
+    return this.numbers[(entity << NUMBER_SHIFT) | ENTERED];
   }
 
   /** `listener` sees each entity before the component that creates it does. */
   onCreation(listener: Listener): void {
     this.onCreated = inTurn(this.onCreated, listener);
+    this.needsEquipping = true;
   }
 
   /** `listener` sees each entity just before its disposal, within the callback of the component that disposes of it. */
@@ -129,23 +133,29 @@ export class Entities {
 
   /** @internal The index of the component that holds an entity. @inline */
   holderOf(entity: Entity): number {
-    // Arithmetic alone would take `null`, or a fraction, for a handle.
-    return (entity | 0) === entity ? this.integers[entity * INTEGERS_PER_RECORD + HOLDER] : DISPOSED;
+    return this.isHandle(entity) ? this.integers[entity << INTEGER_SHIFT] : DISPOSED;
+  }
+
+  /** @internal Gives an entity from its holder to another. `action` names the deed in an error. @inline */
+  reassign(entity: Entity, holder: number, next: number, action: string): void {
+    if (!this.isHandle(entity)) refuseForeignEntity(action);
+    if (this.integers[entity << INTEGER_SHIFT] !== holder) refuseForeignEntity(action);
+    this.setHolder(entity, next);
   }
 
   /** @internal @inline */
   setHolder(entity: Entity, holder: number): void {
-    this.integers[entity * INTEGERS_PER_RECORD + HOLDER] = holder;
+    this.integers[entity << INTEGER_SHIFT] = holder;
   }
 
   /** @internal The entity that was last linked behind this one. @inline */
   behind(entity: Entity): Entity {
-    return this.integers[entity * INTEGERS_PER_RECORD + LINK];
+    return this.integers[(entity << INTEGER_SHIFT) | LINK];
   }
 
   /** @internal @inline */
   link(entity: Entity, behind: Entity): void {
-    this.integers[entity * INTEGERS_PER_RECORD + LINK] = behind;
+    this.integers[(entity << INTEGER_SHIFT) | LINK] = behind;
   }
 
   /** @internal */
@@ -153,7 +163,7 @@ export class Entities {
     this.typeCodes ??= new Map();
     const code = this.typeCodes.get(type) ?? this.types.push(type) - 1;
     this.typeCodes.set(type, code);
-    this.hasSeveralTypes ||= code > 0;
+    this.needsEquipping ||= code > 0;
     return code;
   }
 
@@ -163,34 +173,44 @@ export class Entities {
     const entity = this.firstFree;
     this.firstFree = this.behind(entity);
     this.setHolder(entity, holder);
-    if (this.hasSeveralTypes === true) this.codes[entity] = typeCode;
-    this.numbers[entity * NUMBERS_PER_RECORD + NUMBER] = ++this.created;
-    this.numbers[entity * NUMBERS_PER_RECORD + CREATED] = this.values[TIME_SLOT];
-    if (this.attributes.width > 0) this.attributes.clear(entity);
-    if (this.onCreated !== undefined) this.onCreated(entity);
+    this.numbers[(entity << NUMBER_SHIFT) | NUMBER] = ++this.created;
+    this.numbers[(entity << NUMBER_SHIFT) | CREATED] = this.clock.now;
+    if (this.needsEquipping === true) this.equip(entity, typeCode);
     return entity;
   }
 
   /** @internal @inline */
   dispose(entity: Entity, holder: number): void {
-    if (this.holderOf(entity) !== holder) refuseForeignEntity("dispose of");
-    if (this.onDisposed !== undefined) this.onDisposed(entity);
-    this.setHolder(entity, DISPOSED);
+    if (this.onDisposed !== undefined && this.holderOf(entity) === holder) this.onDisposed(entity);
+    this.reassign(entity, holder, DISPOSED, "dispose of");
     this.link(entity, this.firstFree);
     this.firstFree = entity;
   }
 
+  /** A shift alone would take `null`, a fraction or a huge number for a handle. @inline */
+  private isHandle(entity: Entity): boolean {
+    return (entity << INTEGER_SHIFT) >> INTEGER_SHIFT === entity;
+  }
+
+  /** @inline */
+  private equip(entity: Entity, typeCode: number): void {
+    this.codes[entity] = typeCode;
+    if (this.attributes.width > 0) this.attributes.clear(entity);
+    if (this.onCreated !== undefined) this.onCreated(entity);
+  }
+
   private addRecord(): void {
     if (this.recordCount >= this.budgets.liveEntities) this.refuseMore();
+    if (this.recordCount === MOST_ENTITIES) throw new BudgetExceeded(`more than ${MOST_ENTITIES} entities are alive`);
     if (this.recordCount === this.codes.length) this.grow(Math.max(2 * this.recordCount, SMALLEST_CAPACITY));
     this.firstFree = this.recordCount++;
     this.link(this.firstFree, NO_ENTITY);
   }
 
   private grow(capacity: number): void {
-    const numbers = grown(this.numbers, capacity * NUMBERS_PER_RECORD);
+    const numbers = grown(this.numbers, capacity * 2 ** NUMBER_SHIFT);
     this.numbers = numbers;
-    this.integers = new Int32Array(numbers.buffer, numbers.byteOffset, capacity * INTEGERS_PER_RECORD);
+    this.integers = new Int32Array(numbers.buffer, numbers.byteOffset, capacity * 2 ** INTEGER_SHIFT);
     this.codes = grown(this.codes, capacity);
     this.attributes.resize(capacity);
   }
@@ -210,6 +230,6 @@ function inTurn(first: Listener | undefined, second: Listener): Listener {
   };
 }
 
-export function refuseForeignEntity(action: string): never {
+function refuseForeignEntity(action: string): never {
   throw new Error(`cannot ${action} an entity that this component does not hold`);
 }

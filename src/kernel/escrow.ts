@@ -62,14 +62,14 @@ export class Escrow {
   /** What stands for a port with no connection. */
   deadEnd(sender: Party, port: string): Route {
     const plan = { index: NOWHERE, from: sender.index, fromPort: port, to: sender.index, toPort: port, params: {} };
-    const route = new Route({ plan, sender, input: new Input(this.present) }, this, false);
+    const route = new Route({ plan, sender, input: new Input(this.present, this.activity) }, this, false);
     route.entity = SEALED;
     return route;
   }
 
   inputOf(component: number, port: string): Input {
     const key = `${component}.${port}`;
-    const input = this.inputs.get(key) ?? new Input(this.present);
+    const input = this.inputs.get(key) ?? new Input(this.present, this.activity);
     this.inputs.set(key, input);
     return input;
   }
@@ -78,7 +78,7 @@ export class Escrow {
   cancel(entity: Entity, sender: Party): Route {
     const route = this.carrierOf(entity, sender);
     this.entities.setHolder(entity, sender.index);
-    if (route.isBlocked) {
+    if (route.input.holds(route)) {
       route.input.unblock(route);
       route.discard();
     } else this.present.cancel(route);

@@ -9,6 +9,7 @@ import type { AttributeTable } from "./attributes.ts";
 import { Boundaries } from "./boundaries.ts";
 import type { Budgets } from "./budgets.ts";
 import { Calendar } from "./calendar.ts";
+import { Clock } from "./clock.ts";
 import type { CompletionReason, Component, Hooks } from "./component.ts";
 import { ComputedState, type EquationSource } from "./computed.ts";
 import { ComponentContext } from "./context.ts";
@@ -43,6 +44,8 @@ export class Kernel {
   readonly events: EventStream;
   readonly state: StateTable;
   readonly computed: ComputedState;
+  /** @internal */
+  readonly clock: Clock;
   readonly calendar: Calendar;
   readonly entities: Entities;
   readonly escrow: Escrow;
@@ -73,20 +76,22 @@ export class Kernel {
     const events = new EventStream(values, settings.identity, () => {
       this.state.setTraced(events.wants("state.changed"));
       this.escrow.trace();
-      activity.needsAttention = true;
+      activity.askForAttention();
     });
     this.events = events;
     this.state = new StateTable(plan, values, events, (slot) => this.computed.read(slot));
     this.computed = new ComputedState(values, (slot) => this.equationOf(slot), settings.limits.drawsPerSample);
-    this.calendar = new Calendar(values, activity);
-    this.entities = new Entities(values, plan.attributes.size, settings.budgets);
+    const clock = new Clock(values);
+    this.clock = clock;
+    this.calendar = new Calendar(clock, activity);
+    this.entities = new Entities(clock, plan.attributes.size, settings.budgets);
     this.watches = new Watches(this.state, activity, events);
-    this.boundaries = new Boundaries(plan.dt, values, activity, events);
+    this.boundaries = new Boundaries(plan.dt, clock, activity, events);
     this.parties = mapped(plan.components, ({ index, id }) => new Party(id, index, activity));
     this.escrow = new Escrow(this.parties, this.entities, this.calendar.present, events, activity, settings.budgets);
     const self = new Party("kernel", KERNEL, activity);
     self.adopt({ timerFired: (token) => this.runErrand(token) });
-    this.timers = new Timers(this.calendar, values, self, settings.budgets);
+    this.timers = new Timers(this.calendar, clock, self, settings.budgets);
     this.contexts = mapped(
       plan.components,
       (component) => new ComponentContext(this, component, this.parties[component.index]),
@@ -136,12 +141,12 @@ export class Kernel {
     if (this.smallWork < NOTABLE_WORK) return;
     this.extraWork += this.smallWork;
     this.smallWork = 0;
-    this.activity.needsAttention = true;
+    this.activity.askForAttention();
   }
 
   requestStop(): void {
     this.isStopRequested = true;
-    this.activity.needsAttention = true;
+    this.activity.askForAttention();
   }
 
   /** @internal */

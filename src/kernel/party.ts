@@ -41,23 +41,28 @@ export class Party {
     this.onUnblocked = component.unblocked ?? component.delivered;
   }
 
+  /** Has a failure from now on put down to this component's handling. @inline */
+  resume(): void {
+    this.activity.callback = this.handling;
+  }
+
   /** @inline */
   timerFired(token: number): void {
-    this.activity.callback = this.handling;
-    this.onTimer.call(this.component, token);
+    this.resume();
+    Reflect.apply(this.onTimer, this.component, [token]);
   }
 
   /** @inline */
   delivered(transfer: number, wasBlocked: boolean, route: RoutePlan): void {
     const callback = wasBlocked ? this.onUnblocked : this.onDelivered;
     if (callback === undefined) return;
-    this.activity.callback = this.handling;
-    callback.call(this.component, transfer, wasBlocked, route);
+    this.resume();
+    Reflect.apply(callback, this.component, [transfer, wasBlocked, route]);
   }
 
   blocked(transfer: number, route: RoutePlan): void {
     if (this.onBlocked === undefined) return;
-    this.activity.callback = this.handling;
+    this.resume();
     this.onBlocked.call(this.component, transfer, route);
   }
 }

@@ -1,4 +1,5 @@
-import type { Entity } from "./entities.ts";
+import type { Activity } from "./activity.ts";
+import { type Entity, NO_ENTITY } from "./entities.ts";
 import { type Entry, Errand, type Present, REDELIVERY } from "./present.ts";
 import type { Route } from "./route.ts";
 
@@ -25,13 +26,15 @@ export class Input {
   sent = 0;
   private isInLine = false;
   private readonly present: Present;
+  private readonly activity: Activity;
   /** Kept only while there are several. */
   private newestBlocked: Route | undefined;
   /** @internal */
   isCancelled: boolean;
 
-  constructor(present: Present) {
+  constructor(present: Present, activity: Activity) {
     this.present = present;
+    this.activity = activity;
     this.newestBlocked = undefined;
     this.isCancelled = false;
   }
@@ -50,10 +53,29 @@ export class Input {
     }
   }
 
+  /**
+   * For the last act of `timerFired`. If this port's redelivery is the very next thing to happen, returns the entity
+   * that it offers, and the caller must `answer` as its `receive` would. Otherwise returns `NO_ENTITY`.
+   * @inline
+   */
+  takeOffer(): Entity {
+    const { activity } = this;
+    if (this.present.first !== this || !activity.mayGoOn) return NO_ENTITY;
+    activity.steps++;
+    this.leaveLine();
+    const { oldestBlocked } = this;
+    return oldestBlocked === undefined ? NO_ENTITY : oldestBlocked.beginOffer();
+  }
+
+  /** @inline */
+  answer(isAccepted: boolean): void {
+    const route: Route = this.oldestBlocked as Route;
+    route.settle(isAccepted);
+  }
+
   /** @internal @inline */
-  dispatch(present: Present): void {
-    present.remove(this);
-    this.isInLine = false;
+  dispatch(): void {
+    this.leaveLine();
     this.redeliver();
   }
 
@@ -62,16 +84,19 @@ export class Input {
     this.redeliver();
   }
 
+  /** @internal Whether a transfer is blocked here. */
+  holds(route: Route): boolean {
+    return route === this.oldestBlocked || route.older !== undefined;
+  }
+
   /** @internal @inline */
   block(route: Route): void {
-    route.isBlocked = true;
     if (this.oldestBlocked === undefined) this.oldestBlocked = route;
     else this.insert(route);
   }
 
   /** @internal Returns whether another is still blocked. @inline */
   unblock(route: Route): boolean {
-    route.isBlocked = false;
     if (route.older !== undefined || route.newer !== undefined) return this.remove(route);
     this.oldestBlocked = undefined;
     return false;
@@ -81,6 +106,12 @@ export class Input {
   private redeliver(): void {
     const { oldestBlocked } = this;
     if (oldestBlocked !== undefined) oldestBlocked.redeliver();
+  }
+
+  /** @inline */
+  private leaveLine(): void {
+    this.present.remove(this);
+    this.isInLine = false;
   }
 
   private lineUpAgain(): void {

@@ -55,7 +55,7 @@ export class Present {
   cancel(entry: Entry): void {
     entry.isCancelled = true;
     this.cancelled++;
-    this.activity.needsAttention = true;
+    this.activity.askForAttention();
   }
 
   dropCancelled(): void {

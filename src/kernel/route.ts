@@ -1,6 +1,6 @@
 import { type Activity, callbackCode, RECEIVE } from "./activity.ts";
 import type { Component } from "./component.ts";
-import { type Entities, type Entity, NO_ENTITY, refuseForeignEntity } from "./entities.ts";
+import { type Entities, type Entity, NO_ENTITY } from "./entities.ts";
 import type { Escrow } from "./escrow.ts";
 import type { Party } from "./party.ts";
 import type { RoutePlan } from "./plan.ts";
@@ -26,8 +26,6 @@ export class Route {
   private id = 0;
   /** @internal The transfer's place among those sent to the same port. */
   order = 0;
-  /** @internal */
-  isBlocked = false;
   /** @internal Its neighbours among those blocked at that port. */
   older: Route | undefined = undefined;
   /** @internal */
@@ -74,19 +72,31 @@ export class Route {
    */
   send(entity: Entity): number {
     if (this.entity !== NO_ENTITY) return this.escrow.sendOnTwin(this, entity);
-    const { sender, input, present, entities } = this;
-    if (entities.holderOf(entity) !== this.from) refuseForeignEntity("send");
-    entities.setHolder(entity, this.to);
-    const id = (sender.lastTransfer + 1) | 0;
-    sender.lastTransfer = id;
-    this.id = id;
-    this.entity = entity;
-    this.order = input.sent++;
-    if (input.isClosed === true && present.first === undefined && this.maySkipDelivery) {
-      this.activity.skippedSteps++;
-      input.block(this);
-    } else present.push(this);
+    const id = this.load(entity);
+    // A delivery to a closed port is sure to be blocked. If the sender has no use for the news, it need not be made.
+    if (this.input.isClosed === true && this.isNext && !this.sender.hearsOfBlocks) {
+      this.activity.steps++;
+      this.input.block(this);
+    } else this.present.push(this);
     return id;
+  }
+
+  /**
+   * As `send`, for the last act of `timerFired`. If nothing else could come first, it makes the delivery at once.
+   * True means that the receiver has accepted it: no `delivered` follows, and the caller does what that would.
+   * `freed` is a port to report ready straight after sending.
+   * @inline
+   */
+  sendLast(entity: Entity, freed?: Input): boolean {
+    if (!this.isNext) return this.sendInLine(entity, freed);
+    if (this.entity !== NO_ENTITY) return this.sendInLine(entity, freed);
+    this.load(entity);
+    if (freed !== undefined) freed.reportReady();
+    this.activity.steps++;
+    if (this.offer() === false) return false;
+    this.entity = NO_ENTITY;
+    this.sender.resume();
+    return true;
   }
 
   /** @internal Has offers go to a component, through what `wrap` makes of its `receive` if that is given. */
@@ -105,17 +115,23 @@ export class Route {
   /** @internal Offers the entity to the receiver for the first time. @inline */
   dispatch(present: Present): void {
     present.remove(this);
-    if (this.input.isClosed === true) this.block();
-    else if (this.isAccepted()) this.conclude(false);
-    else {
-      this.confirmRefusal();
-      this.block();
-    }
+    if (this.offer() === true) this.conclude(false);
   }
 
   /** @internal Offers the entity again. @inline */
   redeliver(): void {
-    if (!this.isAccepted()) {
+    this.settle(this.isAccepted());
+  }
+
+  /** @internal Has a failure from now on put down to the receiver. Returns the entity on offer. @inline */
+  beginOffer(): Entity {
+    this.activity.callback = this.receiving;
+    return this.entity;
+  }
+
+  /** @internal Acts on the answer to a redelivery. @inline */
+  settle(isAccepted: boolean): void {
+    if (!isAccepted) {
       this.confirmRefusal();
       return;
     }
@@ -130,19 +146,41 @@ export class Route {
     this.vacate();
   }
 
-  /**
-   * A delivery to a closed port, with nothing before it, is sure to be blocked. If the sender has no use for the news
-   * and nothing is to be done between dispatches, it need not be made.
-   * @inline
-   */
-  private get maySkipDelivery(): boolean {
-    return this.activity.needsAttention === false && !this.sender.hearsOfBlocks;
+  /** Whether an entry made now would be dispatched next, with nothing done before it. @inline */
+  private get isNext(): boolean {
+    return this.present.first === undefined && this.activity.mayGoOn;
+  }
+
+  private sendInLine(entity: Entity, freed: Input | undefined): false {
+    this.send(entity);
+    if (freed !== undefined) freed.reportReady();
+    return false;
+  }
+
+  /** Starts a transfer, and returns its id. @inline */
+  private load(entity: Entity): number {
+    const { sender } = this;
+    this.entities.reassign(entity, this.from, this.to, "send");
+    const id = (sender.lastTransfer + 1) | 0;
+    sender.lastTransfer = id;
+    this.id = id;
+    this.entity = entity;
+    this.order = this.input.sent++;
+    return id;
+  }
+
+  /** Makes the first offer, and blocks the transfer unless it is accepted. @inline */
+  private offer(): boolean {
+    if (this.input.isClosed === true) return this.block();
+    if (this.isAccepted()) return true;
+    this.confirmRefusal();
+    return this.block();
   }
 
   /** @inline */
   private isAccepted(): boolean {
-    this.activity.callback = this.receiving;
-    return this.receive.call(this.target, this.entity, this.plan) !== false;
+    const entity = this.beginOffer();
+    return Reflect.apply(this.receive, this.target, [entity, this.plan]) !== false;
   }
 
   /** @inline */
@@ -158,9 +196,10 @@ export class Route {
   }
 
   /** @inline */
-  private block(): void {
+  private block(): false {
     this.input.block(this);
     this.sender.blocked(this.id, this.plan);
+    return false;
   }
 
   /** A receiver that blocks must have left the entity alone. Its events then go out. */

@@ -1,5 +1,4 @@
 import type { Scalar } from "../document/types.ts";
-import { TIME_SLOT } from "../expression/tree.ts";
 import { KERNEL } from "./activity.ts";
 import { mapped } from "./arrays.ts";
 import type { EventStream } from "./events.ts";
@@ -213,7 +212,6 @@ export class StateTable {
     readonly compute: (slot: number) => number,
   ) {
     values.fill(Number.NaN);
-    values[TIME_SLOT] = 0;
     this.cells = mapped(
       plan.slots,
       ({ owner, continuous, computed }, slot) =>

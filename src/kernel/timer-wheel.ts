@@ -1,4 +1,4 @@
-import { TIME_SLOT } from "../expression/tree.ts";
+import type { Clock } from "./clock.ts";
 import { Heap } from "./heap.ts";
 import { FEW_TIMERS, ticksToSuit } from "./ticks.ts";
 import { CANCELLED, IN_FUTURE, type TimerRecord } from "./timer-record.ts";
@@ -54,23 +54,28 @@ export class TimerWheel {
   private wasteAtReview = 64;
   private insertedAtReview = 0;
 
-  constructor(private readonly values: Float64Array) {}
+  constructor(private readonly clock: Clock) {}
 
   /** The earliest timer that is not cancelled. */
   first(): Bucket {
-    return (this.isReviewDue ? undefined : this.firstAtHand()) ?? this.search();
+    const timer = this.isReviewDue ? undefined : this.nearest();
+    return timer !== undefined && this.comesFirst(timer) ? timer : this.search();
   }
 
-  /** As `first`, unless that takes a search. @inline */
-  firstAtHand(): Bucket {
+  /** The earliest timer in the buckets. @inline */
+  nearest(): Bucket {
     if (this.near === undefined && this.inLater > 0) this.turn();
-    const timer = this.near;
-    return timer !== undefined && timer.time < this.overflowTime && timer.state === IN_FUTURE ? timer : undefined;
+    return this.near;
+  }
+
+  /** Whether the nearest timer is sure to be the first, without a search. @inline */
+  comesFirst(timer: TimerRecord): boolean {
+    return timer.time < this.overflowTime && timer.state === IN_FUTURE;
   }
 
   /** Removes the timer that `first` has just returned. Returns false if no other can be due at its time. */
   remove(timer: TimerRecord): boolean {
-    if (timer.time < this.overflowTime) return this.removeAtHand(timer);
+    if (timer.time < this.overflowTime) return this.removeNearest(timer);
     if (timer === this.near) this.near = timer.next;
     else {
       this.overflow.shift();
@@ -79,8 +84,8 @@ export class TimerWheel {
     return true;
   }
 
-  /** As `remove`, for the timer that `firstAtHand` has just returned. @inline */
-  removeAtHand(timer: TimerRecord): boolean {
+  /** As `remove`, for the nearest timer. @inline */
+  removeNearest(timer: TimerRecord): boolean {
     const { next } = timer;
     if (next === undefined) {
       this.near = undefined;
@@ -260,7 +265,7 @@ export class TimerWheel {
   /** Drops the cancelled timers, and cuts time into ticks that suit the rest. */
   private rebuild(): void {
     const timers = this.takeAll();
-    this.origin = this.values[TIME_SLOT];
+    this.origin = this.clock.now;
     const { buckets, ticksPerTime } = ticksToSuit(timers, this.origin);
     if (buckets !== this.later.length) this.later = new Array(buckets).fill(undefined);
     this.occupied = buckets === 1 ? NO_BITS : new Int32Array(buckets >> 5);

@@ -1,9 +1,10 @@
-import { TIME_SLOT } from "../expression/tree.ts";
 import { BudgetExceeded, type Budgets, checkWaits } from "./budgets.ts";
 import type { Calendar } from "./calendar.ts";
+import type { Clock } from "./clock.ts";
 import type { Party } from "./party.ts";
 import { Prompts } from "./prompts.ts";
 import { FREE, IN_FUTURE, IN_PRESENT, TimerRecord } from "./timer-record.ts";
+import type { TimerWheel } from "./timer-wheel.ts";
 
 /** A handle for cancelling or rescheduling a timer. It goes stale, harmlessly, once the timer fires. */
 export type Timer = number;
@@ -23,15 +24,18 @@ export class Timers {
   private lastId = 0;
   /** The record that was last freed, or else made. It is mostly the next to be wanted, and so is kept out of the list. */
   private spare: TimerRecord | undefined = undefined;
+  private readonly future: TimerWheel;
   private firstFree: TimerRecord | undefined = undefined;
   private readonly records: TimerRecord[] = [];
 
   constructor(
     private readonly calendar: Calendar,
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
     private readonly party: Party,
     private readonly budgets: Budgets,
-  ) {}
+  ) {
+    this.future = calendar.future;
+  }
 
   /** Whether any timer is pending. It looks at every record. */
   get arePending(): boolean {
@@ -40,21 +44,18 @@ export class Timers {
 
   /** @inline */
   after(delay: number, token?: number): Timer {
-    if (delay < 0) refuseDelay(delay);
-    return this.at(this.values[TIME_SLOT] + delay, token);
+    const time = this.clock.now + delay;
+    return this.isAhead(time) ? this.later(time, token) : this.atOnce(time, delay, token);
   }
 
   /** @inline */
   at(time: number, token?: number): Timer {
-    const timer = this.prepare(time, token);
-    const handle = this.handleOf(timer);
-    this.calendar.insert(timer);
-    return handle;
+    return this.isAhead(time) ? this.later(time, token) : this.atOnce(time, 0, token);
   }
 
   /** Keeps a place among ties for a timer that is set later. So many waits can share a timer and keep their order. */
   takeTurn(): number {
-    return this.calendar.future.takeTurn();
+    return this.future.takeTurn();
   }
 
   /** As `at`, had it been called when the turn was taken. `time` is finite, was after the present then, and is not past. */
@@ -91,7 +92,8 @@ export class Timers {
     this.file(moved, old.index);
     this.file(old, index);
     this.calendar.withdraw(old);
-    this.calendar.insert(moved);
+    if (this.isAhead(time)) this.future.insert(moved);
+    else this.calendar.insertInPresent(moved);
   }
 
   /** @internal @inline */
@@ -108,6 +110,27 @@ export class Timers {
       this.spare = timer;
     }
     timer.state = FREE;
+  }
+
+  /** @inline */
+  private isAhead(time: number): boolean {
+    return time > this.clock.now && time <= Number.MAX_VALUE;
+  }
+
+  /** @inline */
+  private later(time: number, token: number | undefined): Timer {
+    const timer = this.prepare(time, token);
+    const handle = this.handleOf(timer);
+    timer.state = IN_FUTURE;
+    this.future.insert(timer);
+    return handle;
+  }
+
+  private atOnce(time: number, delay: number, token: number | undefined): Timer {
+    if (delay < 0) refuseDelay(delay);
+    const timer = this.prepare(time, token);
+    this.calendar.insertInPresent(timer);
+    return this.handleOf(timer);
   }
 
   /** @inline */

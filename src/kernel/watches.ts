@@ -55,13 +55,13 @@ export class Watches {
     watch.isDue = true;
     watch.nextDue = this.due;
     this.due = watch;
-    this.activity.needsAttention = true;
+    this.activity.askForAttention();
   }
 
   /** Runs `action` at the end of the pass that is under way, or else of the next. */
   closePassWith(action: () => void): void {
     this.closers.push(action);
-    this.activity.needsAttention = true;
+    this.activity.askForAttention();
   }
 
   boundaryPassed(): void {

@@ -39,7 +39,8 @@ export class Stream {
 
   /** `-ln(1 - u)`: exponential with rate 1. @inline */
   exponential(): number {
-    if (this.next >= this.exponentialEnd) this.prepareExponential();
+    if (this.next < this.exponentialEnd) return this.pool[this.next++];
+    this.prepareExponential();
     return this.pool[this.next++];
   }
 

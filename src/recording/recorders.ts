@@ -80,10 +80,10 @@ class OutputRecorder implements StateObserver {
   ) {
     const { statistics } = plan;
     this.cell = kernel.state.cells[plan.slot];
-    const { values } = kernel.state;
+    const { clock } = kernel;
     const { weightedBy } = this.cell.plan;
     const weight = weightedBy === undefined ? undefined : kernel.state.find(weightedBy);
-    this.summary = statistics && new Summary(statistics, values, weight && new Exposure(weight, values));
+    this.summary = statistics && new Summary(statistics, clock, weight && new Exposure(weight, clock));
     this.tally = statistics && this.cell.plan.perEntity ? new Tally(statistics) : undefined;
     this.series = plan.series && new Series(plan.key, kernel);
     this.changeSeries = plan.series === "onChange" ? this.series : undefined;

@@ -7,7 +7,7 @@ export type Figures = Record<string, number>;
 export class Statistics {
   count = 0;
   last = Number.NaN;
-  private weighted = 0;
+  private weighted = Number.NaN;
   /** Whether anything is wanted beyond the count, the last value and the mean. */
   private readonly isThorough: boolean;
   private sum = 0;
@@ -17,6 +17,7 @@ export class Statistics {
   private readonly quantiles: Quantiles | undefined;
 
   constructor(private readonly wanted: readonly Statistic[]) {
+    this.weighted = 0;
     this.isThorough = wanted.some((name) => name !== "mean" && name !== "last" && name !== "count");
     this.quantiles = wanted.some((name) => percentOf(name) !== undefined) ? new Quantiles() : undefined;
   }

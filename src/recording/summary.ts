@@ -1,5 +1,5 @@
 import type { Statistic } from "../document/types.ts";
-import { TIME_SLOT } from "../expression/tree.ts";
+import type { Clock } from "../kernel/clock.ts";
 import type { StateCell, StateObserver } from "../kernel/state.ts";
 import type { Trail } from "../kernel/trail.ts";
 import { type Figures, Statistics } from "./statistics.ts";
@@ -12,7 +12,7 @@ export class Exposure implements StateObserver {
 
   constructor(
     cell: StateCell,
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
   ) {
     this.weight = cell.value || 0;
     cell.observeChanges(this);
@@ -24,8 +24,8 @@ export class Exposure implements StateObserver {
   }
 
   observe(cell: StateCell): void {
-    this.before = this.at(this.values[TIME_SLOT]);
-    this.since = this.values[TIME_SLOT];
+    this.before = this.at(this.clock.now);
+    this.since = this.clock.now;
     this.weight = cell.value;
   }
 }
@@ -38,19 +38,19 @@ export class Summary implements StateObserver {
 
   constructor(
     wanted: readonly Statistic[],
-    private readonly values: Float64Array,
+    private readonly clock: Clock,
     private readonly exposure?: Exposure,
   ) {
     this.statistics = new Statistics([...wanted, "last", "count"]);
   }
 
   observe(cell: StateCell): void {
-    this.note(cell.value, this.values[TIME_SLOT]);
+    this.note(cell.value, this.clock.now);
   }
 
   follow(cell: StateCell): void {
     const value = cell.published;
-    if (value !== this.statistics.last) this.note(value, this.values[TIME_SLOT]);
+    if (value !== this.statistics.last) this.note(value, this.clock.now);
   }
 
   observeTrail({ cells, width, rows, grid, first }: Trail, column: number): void {
@@ -62,7 +62,7 @@ export class Summary implements StateObserver {
 
   /** Call once, at the end of the run. */
   close(): Figures {
-    const now = this.clockAt(this.values[TIME_SLOT]);
+    const now = this.clockAt(this.clock.now);
     if (this.statistics.count > 0) this.statistics.weighLast(now - this.lastTime);
     return this.statistics.figures(now - this.firstTime);
   }

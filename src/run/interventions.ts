@@ -68,7 +68,7 @@ export class Interventions {
     this.transcript.push(
       Object.freeze({ ...intervention, value, ordinal: this.transcript.length + 1, step, queued }) as Admitted,
     );
-    this.kernel.activity.needsAttention = true;
+    this.kernel.activity.askForAttention();
   }
 
   /** Applies what has been admitted, and whatever listeners add meanwhile. */

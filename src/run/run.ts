@@ -1,5 +1,4 @@
 import type { Scalar } from "../document/types.ts";
-import { TIME_SLOT } from "../expression/tree.ts";
 import { HANDLE, KERNEL } from "../kernel/activity.ts";
 import { BudgetExceeded, type Budgets, budgetNamed, defaultBudgets } from "../kernel/budgets.ts";
 import type { CompletionReason, Hooks, Payload } from "../kernel/component.ts";
@@ -147,7 +146,7 @@ export class Run {
   /** Aborts the run: at once, or after the present dispatch. */
   cancel(): RunReport | undefined {
     this.aftermath.isCancelled = true;
-    this.kernel.activity.needsAttention = true;
+    this.kernel.activity.askForAttention();
     if (!this.isBusy) this.control(() => undefined);
     return this.finalReport;
   }
@@ -177,7 +176,7 @@ export class Run {
     kernel.start();
     if (this.interventions.arePending) this.aftermath.settle();
     this.recorders.start();
-    kernel.activity.needsAttention = true;
+    kernel.activity.askForAttention();
   }
 
   private dispatch(steps: number, through: number): void {
@@ -220,7 +219,7 @@ export class Run {
   private reachEnd(nextTime: number): CompletionReason {
     const { kernel } = this;
     const isQuiescent = nextTime === Number.POSITIVE_INFINITY;
-    if (!isQuiescent) kernel.state.values[TIME_SLOT] = kernel.settings.duration;
+    if (!isQuiescent) kernel.clock.moveTo(kernel.settings.duration);
     const standstill = standstillOf(kernel);
     if (standstill) kernel.diagnostics.push(standstill);
     return isQuiescent ? "quiescent" : "endTime";

@@ -39,7 +39,7 @@ export class StopCondition implements StateObserver {
 
   observe(): void {
     this.isDue = true;
-    this.kernel.activity.needsAttention = true;
+    this.kernel.activity.askForAttention();
   }
 
   /** `wouldAct` has seen the trail. What is dispatched after it may not be a boundary. */

@@ -58,9 +58,10 @@ class Delay implements Component {
   }
 
   timerFired(entity: Entity): void {
-    this.out.send(entity);
+    if (this.out.sendLast(entity) === true) this.delivered();
   }
 
+  /** @inline */
   delivered(): void {
     this.inTransit.publish(this.inTransit.value - 1);
   }

@@ -1,5 +1,5 @@
 import { choice, closed, ref, Type } from "../../document/schema.ts";
-import { TIME_SLOT } from "../../expression/tree.ts";
+import type { Clock } from "../../kernel/clock.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
 import { type Entities, type Entity, NO_ENTITY } from "../../kernel/entities.ts";
@@ -81,7 +81,7 @@ abstract class Queue extends Gauged {
   private lastWait = Number.NaN;
   private readonly capacity: number;
   protected readonly entities: Entities;
-  private readonly values: Float64Array;
+  private readonly clock: Clock;
   protected readonly out: Output;
   private readonly in: Input;
   private readonly length: StateCell;
@@ -91,7 +91,7 @@ abstract class Queue extends Gauged {
     super();
     this.capacity = capacity;
     this.entities = context.entities;
-    this.values = context.kernel.state.values;
+    this.clock = context.kernel.clock;
     this.out = context.output("out");
     this.in = context.input("in");
     this.length = context.state("length");
@@ -122,7 +122,7 @@ abstract class Queue extends Gauged {
 
   /** The entity on offer has been accepted. @inline */
   protected leave(): void {
-    this.lastWait = this.values[TIME_SLOT] - this.offeredSince;
+    this.lastWait = this.clock.now - this.offeredSince;
     this.size--;
     this.changed();
     if (this.capacity !== UNBOUNDED) this.in.reportReady();

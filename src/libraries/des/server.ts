@@ -1,7 +1,7 @@
 import { closed, ref, Type } from "../../document/schema.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
-import type { Entity } from "../../kernel/entities.ts";
+import { type Entity, NO_ENTITY } from "../../kernel/entities.ts";
 import { Gauged } from "../../kernel/gauged.ts";
 import type { Input, Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
@@ -98,11 +98,13 @@ class Server extends Gauged implements Component {
     this.held.publish(0);
   }
 
+  /** @inline */
   receive(entity: Entity): boolean {
     if (this.mustEvaluate === true) this.updateCapacity();
     if (this.inService >= this.slots) return false;
     this.inService++;
-    this.timers.after(this.serviceTime.sampleDuration(entity), entity);
+    const duration = this.serviceTime.sampleDuration(entity);
+    this.timers.after(duration, entity);
     this.loadChanged();
     return true;
   }
@@ -110,9 +112,10 @@ class Server extends Gauged implements Component {
   timerFired(entity: Entity): void {
     if (this.mustEvaluate === true) this.updateCapacity();
     this.inService--;
-    this.out.send(entity);
     this.loadChanged();
-    this.in.reportReady();
+    this.out.sendLast(entity, this.in);
+    const next = this.in.takeOffer();
+    if (next !== NO_ENTITY) this.in.answer(this.receive(next));
   }
 
   blocked(): void {

@@ -1,11 +1,15 @@
 import { closed, ref, Type } from "../../document/schema.ts";
 import type { Component } from "../../kernel/component.ts";
 import type { ComponentContext } from "../../kernel/context.ts";
+import { Gauged } from "../../kernel/gauged.ts";
 import type { Output } from "../../kernel/ports.ts";
 import type { StateCell } from "../../kernel/state.ts";
+import type { Timers } from "../../kernel/timers.ts";
 import type { Value } from "../../kernel/value.ts";
 import { defineComponent } from "../../prepare/library.ts";
 import { exit } from "../common/ports.ts";
+
+const ENDLESS = -1;
 
 export const source = defineComponent(
   {
@@ -36,46 +40,73 @@ export const source = defineComponent(
     },
   },
   {
-    prepare({ interarrival, entityType, limit = Number.POSITIVE_INFINITY }, setup) {
+    prepare({ interarrival, entityType, limit = ENDLESS }, setup) {
       const gap = setup.number(interarrival, "interarrival");
       return (context) => new Source(context, context.value(gap), entityType ?? context.id, limit);
     },
   },
 );
 
-class Source implements Component {
+class Source extends Gauged implements Component {
+  private made = 0;
+  private isHeld = false;
+  private readonly typeCode: number;
+  private readonly timers: Timers;
   private readonly out: Output;
   private readonly count: StateCell;
   private readonly held: StateCell;
-  private made = 0;
 
   constructor(
     private readonly context: ComponentContext,
     private readonly interarrival: Value,
-    private readonly entityType: string,
+    entityType: string,
     private readonly limit: number,
   ) {
+    super();
+    this.typeCode = context.entities.typeCode(entityType);
+    this.timers = context.timers;
     this.out = context.output("out");
     this.count = context.state("count");
     this.held = context.state("held");
   }
 
   start(): void {
-    this.count.publish(0);
-    this.delivered();
+    this.startGauges([this.count, this.held]);
+    this.awaitArrival();
   }
 
   timerFired(): void {
-    this.count.publish(++this.made);
-    this.out.send(this.context.createEntity(this.entityType));
+    this.made++;
+    this.changed();
+    const entity = this.context.createEntityOf(this.typeCode);
+    if (this.out.sendLast(entity) === true) this.awaitArrival();
   }
 
   delivered(): void {
-    this.held.publish(0);
-    if (this.made < this.limit) this.context.timers.after(this.interarrival.sampleDuration());
+    this.awaitArrival();
   }
 
   blocked(): void {
-    this.held.publish(1);
+    this.isHeld = true;
+    this.changed();
+  }
+
+  unblocked(): void {
+    this.isHeld = false;
+    this.changed();
+    this.awaitArrival();
+  }
+
+  /** @inline */
+  protected publishGauges(): void {
+    this.count.publish(this.made);
+    this.held.publish(this.isHeld ? 1 : 0);
+  }
+
+  /** @inline */
+  private awaitArrival(): void {
+    if (this.made === this.limit) return;
+    const gap = this.interarrival.sampleDuration();
+    this.timers.after(gap);
   }
 }
