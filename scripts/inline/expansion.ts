@@ -1,24 +1,25 @@
 import type { ESTree } from "rolldown/utils";
 import { annotationOf, type Class, type Method, type Module, nameOf, namesBoundBy } from "./module.ts";
-import { Scope } from "./scope.ts";
+import { type Call, type Exit, Scope } from "./scope.ts";
 
 const FUNCTIONS = /FunctionExpression|FunctionDeclaration|ClassExpression/;
 const BLOCKS = /BlockStatement|^For|SwitchStatement|CatchClause/;
 
 /**
- * The body of a method with each call of an inline method replaced by one expression: the receiver and the arguments
- * into variables, in order, and then the statements joined by commas and conditionals.
+ * The body of a method with each call of an inline method replaced: the receiver and the arguments go into variables, in
+ * order, and the statements follow. A call that is a statement, or the value of a `const`, becomes a block. Any other
+ * becomes one expression, with the statements joined by commas and conditionals.
  */
 export class Expansion {
-  /** None is used twice, since V8 pools what it learns of a variable's classes. */
   private readonly variables: string[] = [];
+  private nameCount = 0;
 
   /** `link` gives the name by which the method's module can reach a value of another. */
   constructor(private readonly link: (module: Module, name: string) => string) {}
 
   bodyOf(method: Method): string {
     const { params, body } = method.node.value;
-    const scope = new Scope(method, [], new Map([["this", { text: "this", class: method.owner }]]));
+    const scope = new Scope(method, [], undefined, new Map([["this", { text: "this", class: method.owner }]]));
     for (const param of params) this.declare(param, scope.module.classOf(annotationOf(param)), scope);
     const text = this.write(body as ESTree.FunctionBody, scope);
     return this.variables.length === 0 ? text : `{ var ${this.variables.join(", ")};${text.slice(1)}`;
@@ -31,16 +32,20 @@ export class Expansion {
     if (node.type === "TSAsExpression") return this.write(node.expression, scope);
     const assigned =
       node.type === "AssignmentExpression" ? node.left : node.type === "UpdateExpression" && node.argument;
-    if (assigned && scope.isGuest && scope.locals.has(nameOf(assigned))) scope.refuse("an assignment to a parameter");
+    if (assigned && scope.isFixed(assigned)) scope.refuse("an assignment to a parameter");
     if (node.type === "Super" && scope.isGuest) scope.refuse("`super`");
-    if (node.type === "Property" && node.shorthand && scope.isGuest) scope.refuse("a shorthand property");
+    if (node.type === "Property" && node.shorthand && scope.isGuest)
+      return `${nameOf(node.key)}: ${this.write(node.value, scope)}`;
     if (FUNCTIONS.test(node.type))
       return scope.isGuest ? scope.refuse("a function") : source.slice(node.start, node.end);
-    const expanded = this.expandCall(node, scope);
+    const expanded = this.expand(node, scope);
     if (expanded) return expanded;
     const inner = BLOCKS.test(node.type) ? scope.inner : scope;
     if (node.type === "CatchClause" && node.param) this.declare(node.param, undefined, inner);
-    if (node.type === "VariableDeclarator") this.declare(node.id, this.classOfVariable(node, scope), scope);
+    if (node.type === "VariableDeclaration") {
+      for (const declarator of node.declarations)
+        this.declare(declarator.id, this.classOfVariable(declarator, scope), scope, node.kind !== "const");
+    }
     let text = "";
     let end = node.start;
     for (const child of childrenOf(node)) {
@@ -54,36 +59,71 @@ export class Expansion {
     return scope.locals.get(name)?.text ?? (scope.module.values.has(name) ? this.link(scope.module, name) : name);
   }
 
-  private expandCall(node: ESTree.Node, scope: Scope): string | undefined {
-    const [member, operands] = node.type === "CallExpression" ? [node.callee, node.arguments] : [node, undefined];
-    const method = scope.methodOf(member);
-    if (!method?.isInline || (method.node.kind === "get") !== (operands === undefined)) return undefined;
-    const receiver = (member as ESTree.MemberExpression).object;
-    const guest = new Scope(method, [...scope.hosts, scope.method]);
+  private expand(node: ESTree.Node, scope: Scope): string | undefined {
+    const call = scope.inlineCallOf(node);
+    if (call) {
+      const steps: string[] = [];
+      const guest = this.enter(call, scope, steps);
+      return `(${[...steps, this.fold(call.method.node.value.body?.body ?? [], guest)].join(", ")})`;
+    }
+    if (node.type === "ExpressionStatement") return this.blockOf(node.expression, scope);
+    if (node.type === "ReturnStatement" && scope.exit) {
+      const { label, result } = scope.exit;
+      const value = node.argument ? this.write(node.argument, scope) : "void 0";
+      return `{ ${result ? `${result} = ` : ""}(${value}); break ${label}; }`;
+    }
+    if (node.type !== "VariableDeclaration" || node.kind !== "const" || node.declarations.length > 1) return undefined;
+    const [declarator] = node.declarations;
+    if (!declarator.init || !nameOf(declarator.id) || !scope.inlineCallOf(declarator.init)) return undefined;
+    const result = this.variable();
+    const block = this.blockOf(declarator.init, scope, result);
+    this.declare(declarator.id, this.classOfVariable(declarator, scope), scope);
+    return `${block} const ${this.refer(nameOf(declarator.id), scope)} = ${result};`;
+  }
+
+  private blockOf(node: ESTree.Node, scope: Scope, result?: string): string | undefined {
+    const call = scope.inlineCallOf(node);
+    if (!call) return undefined;
+    const steps = result ? [`${result} = void 0`] : [];
+    const label = this.freshName();
+    const guest = this.enter(call, scope, steps, { label, result });
+    return `${label}: { ${steps.join(", ")}; ${this.write(call.method.node.value.body as ESTree.Node, guest)} }`;
+  }
+
+  /** Adds the steps that evaluate the receiver and the arguments, and returns the scope of the method's body. */
+  private enter({ method, receiver, operands }: Call, scope: Scope, steps: string[], exit?: Exit): Scope {
+    const guest = new Scope(method, [...scope.hosts, scope.method], exit);
     if (guest.hosts.includes(method)) guest.refuse("a call of itself");
-    const steps: string[] = [];
     guest.locals.set("this", { text: this.hold(receiver, scope, steps), class: scope.classOf(receiver) });
     for (const [place, param] of method.node.value.params.entries()) {
-      const text = operands?.[place] ? this.hold(operands[place], scope, steps) : "(void 0)";
+      const text = operands[place] ? this.hold(operands[place], scope, steps) : "(void 0)";
       const name = nameOf(param) || guest.refuse("a parameter that is not a plain name");
       guest.locals.set(name, { text, class: guest.module.classOf(annotationOf(param)) });
     }
-    return `(${[...steps, this.fold(method.node.value.body?.body ?? [], guest)].join(", ")})`;
+    return guest;
   }
 
   /** Adds the step that evaluates an expression, and returns what stands for its value from then on. */
   private hold(node: ESTree.Node, scope: Scope, steps: string[]): string {
     const text = this.write(node, scope);
-    // The locals of a guest never change.
-    const isFixed = node.type === "ThisExpression" || (scope.isGuest && scope.locals.has(nameOf(node)));
-    return isFixed ? text : this.assign(text, steps);
+    return node.type === "ThisExpression" || scope.isFixed(node) ? text : this.assign(text, steps);
   }
 
   private assign(text: string, steps: string[]): string {
-    const variable = `$${this.variables.length}`;
-    this.variables.push(variable);
+    const variable = this.variable();
     steps.push(`${variable} = ${text}`);
     return variable;
+  }
+
+  private variable(): string {
+    const name = this.freshName();
+    this.variables.push(name);
+    return name;
+  }
+
+  /** None is used twice, since V8 pools what it learns of a variable's classes. */
+  private freshName(): string {
+    return `$${this.nameCount++}`;
   }
 
   private fold([statement, ...rest]: readonly ESTree.Node[], scope: Scope): string {
@@ -101,7 +141,7 @@ export class Expansion {
       const [test, ifTrue] = [this.write(statement.test, scope), this.fold(yes, scope.inner)];
       steps.push(`(${test}) ? (${ifTrue}) : (${this.fold(returns ? rest : no, scope.inner)})`);
       if (returns) return steps[0];
-    } else scope.refuse(`a ${statement.type}`);
+    } else scope.refuse(`a ${statement.type}, since it is called within an expression`);
     return [...steps, this.fold(rest, scope)].join(", ");
   }
 
@@ -126,12 +166,13 @@ export class Expansion {
     return annotationOf(id) ? scope.module.classOf(annotationOf(id)) : scope.classOf(init);
   }
 
-  /** Notes locals of the host method, which keep their names. */
-  private declare(pattern: ESTree.Node, held: Class | undefined, { locals }: Scope): void {
-    for (const name of namesBoundBy(pattern))
-      locals.set(name, { text: name, class: nameOf(pattern) ? held : undefined });
-    for (const [field, name] of fieldsOf(pattern) ?? [])
-      locals.set(name, { text: name, class: held?.classOfField(field) });
+  /** Notes locals. Those of the host method keep their names. */
+  private declare(pattern: ESTree.Node, held: Class | undefined, scope: Scope, isMutable = false): void {
+    const fields = new Map(fieldsOf(pattern)?.map(([field, name]) => [name, held?.classOfField(field)]));
+    for (const name of namesBoundBy(pattern)) {
+      const text = scope.isGuest ? this.freshName() : name;
+      scope.locals.set(name, { text, class: nameOf(pattern) ? held : fields.get(name), isMutable });
+    }
   }
 }
 

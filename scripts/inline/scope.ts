@@ -5,6 +5,20 @@ import { type Class, type Method, type Module, nameOf } from "./module.ts";
 interface Local {
   readonly text: string;
   readonly class?: Class;
+  /** Whether it is a `let` of an inline method. */
+  readonly isMutable?: boolean;
+}
+
+/** How an inline method that is written as a block returns: it sets the result, if that is wanted, and leaves the label. */
+export interface Exit {
+  readonly label: string;
+  readonly result?: string;
+}
+
+export interface Call {
+  readonly method: Method;
+  readonly receiver: ESTree.Node;
+  readonly operands: readonly ESTree.Node[];
 }
 
 /** The locals at some point of a method, `this` among them. */
@@ -13,6 +27,7 @@ export class Scope {
     readonly method: Method,
     /** The methods that its body is being written into. */
     readonly hosts: readonly Method[],
+    readonly exit?: Exit,
     readonly locals = new Map<string, Local>(),
   ) {}
 
@@ -25,7 +40,7 @@ export class Scope {
   }
 
   get inner(): Scope {
-    return new Scope(this.method, this.hosts, new Map(this.locals));
+    return new Scope(this.method, this.hosts, this.exit, new Map(this.locals));
   }
 
   classOf(node: ESTree.Node | null): Class | undefined {
@@ -42,6 +57,20 @@ export class Scope {
   methodOf(node: ESTree.Node): Method | undefined {
     if (node.type !== "MemberExpression" || node.computed || node.optional) return undefined;
     return this.classOf(node.object)?.method(nameOf(node.property));
+  }
+
+  /** The inline method that an expression calls or, for a getter, reads. */
+  inlineCallOf(node: ESTree.Node): Call | undefined {
+    const [member, operands] = node.type === "CallExpression" ? [node.callee, node.arguments] : [node, undefined];
+    const method = this.methodOf(member);
+    if (!method?.isInline || (method.node.kind === "get") !== (operands === undefined)) return undefined;
+    return { method, receiver: (member as ESTree.MemberExpression).object, operands: operands ?? [] };
+  }
+
+  /** Whether an expression is a parameter or a constant of an inline method, and so never changes. */
+  isFixed(node: ESTree.Node): boolean {
+    const local = this.locals.get(nameOf(node));
+    return this.isGuest && local !== undefined && !local.isMutable;
   }
 
   refuse(what: string): never {

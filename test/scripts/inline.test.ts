@@ -23,6 +23,15 @@ const tank = `
       if (amount < 0) { const before = 0; this.level = before; } else this.level += amount;
       return before - before;
     }
+    /** @inline */
+    fillBy(cup: number): number | undefined {
+      let cups = 0;
+      for (const { level } = this; level < BRIM; cups++) {
+        const spilt = this.pour(cup, "cup " + cups++ + " of " + JSON.stringify({ cup }));
+        if (spilt > 0) return cups;
+        cups--;
+      }
+    }
   }
   function spilt(amount: number): number { log.push("spilt " + amount); return amount; }`;
 
@@ -46,7 +55,7 @@ async function compared(body) {
     export const result = [new Farm(undefined).work(new Tank()), log];`;
   const [written, inlined] = [await bundled({ main, tank }, []), await bundled({ main, tank }, [inline])];
   expect(inlined.result).toEqual(written.result);
-  return { result: inlined.result, calls: inlined.code.match(/\.pour\(/g)?.length ?? 0 };
+  return { result: inlined.result, calls: inlined.code.match(/\.(pour|fillBy)\(/g)?.length ?? 0 };
 }
 
 describe("inlining at build time", () => {
@@ -73,6 +82,20 @@ describe("inlining at build time", () => {
     expect(await compared(body)).toEqual({ result, calls: 0 });
   });
 
+  it("writes a method with loops as a block, where the call is a statement or the value of a constant", async () => {
+    const body = `
+      const counts = [];
+      for (let cups = 6; cups < 8; cups++) {
+        const count = given.fillBy(cups);
+        counts.push(count);
+      }
+      if (counts.length > 0) this.pick().fillBy(11);
+      else counts.pop();
+      return counts;`;
+    const log = ['cup 0 of {"cup":6}', 'cup 1 of {"cup":6}', "spilt 2", "picked", 'cup 0 of {"cup":11}', "spilt 1"];
+    expect(await compared(body)).toEqual({ result: [[2, undefined], log], calls: 0 });
+  });
+
   it("leaves a call alone where another name hides the local, in a closure, and in an optional chain", async () => {
     const body = `
       const jug = { pour: (amount: number) => -amount };
@@ -87,12 +110,11 @@ describe("inlining at build time", () => {
     ["a ForStatement", "for (;;) break;"],
     ["a VariableDeclaration", "let count = 0;"],
     ["a function", "[1].map(() => this);"],
-    ["a shorthand property", "console.log({ size });"],
     ["an assignment to a parameter", "size++;"],
     ["a return that does not end", "if (size > 0) { if (size > 1) return; }"],
     ["a call of itself", "this.grow(size);"],
   ])("fails the build for %s", async (what, statement) => {
-    const main = `export class Crop { /** @inline */ grow(size: number): void { ${statement} } tend() { this.grow(1); } }`;
+    const main = `export class Crop { /** @inline */ grow(size: number): void { ${statement} } tend() { return this.grow(1); } }`;
     await expect(bundled({ main }, [inline])).rejects.toThrow(`grow is marked @inline, and so cannot have ${what}`);
   });
 
