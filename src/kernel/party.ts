@@ -23,7 +23,7 @@ export class Party {
   constructor(
     readonly id: string,
     readonly index: number,
-    private readonly activity: Activity,
+    readonly activity: Activity,
   ) {
     this.handling = callbackCode(index, HANDLE);
   }

@@ -1,3 +1,4 @@
+import type { Activity } from "./activity.ts";
 import type { Party } from "./party.ts";
 import { type Entry, OTHER, type Present } from "./present.ts";
 
@@ -16,14 +17,20 @@ class Burst implements Entry {
   }
 
   dispatch(present: Present): void {
-    if (--this.left === 0) present.remove(this);
+    this.countOff(present);
     this.party.timerFired(this.token);
+  }
+
+  /** @inline */
+  countOff(present: Present): void {
+    if (--this.left === 0) present.remove(this);
   }
 }
 
 /** Timers with no delay and one token. Each is a dispatch of its own, but any number in a row take the memory of one. */
 export class Prompts {
   private latest: Burst;
+  private readonly activity: Activity;
 
   constructor(
     private readonly present: Present,
@@ -31,6 +38,7 @@ export class Prompts {
     private readonly token: number,
   ) {
     this.latest = new Burst(party, token);
+    this.activity = party.activity;
   }
 
   /** @inline */
@@ -43,6 +51,19 @@ export class Prompts {
     if (this.latest.left > 0 && this.latest.next !== undefined) this.latest = new Burst(this.party, this.token);
     if (this.latest.left === 0) this.present.push(this.latest);
     this.latest.left += count;
+  }
+
+  /**
+   * For `timerFired`, with nothing left to do. If the very next thing to happen is another of the latest row of prompts,
+   * takes that step and returns true, and the caller does its work.
+   * @inline
+   */
+  takeNext(): boolean {
+    const { latest, present, activity } = this;
+    if (present.first !== latest || !activity.mayGoOn) return false;
+    activity.steps++;
+    latest.countOff(present);
+    return true;
   }
 
   /** Takes back one of the latest row of prompts, which must still have one pending. */

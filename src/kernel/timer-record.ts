@@ -29,6 +29,11 @@ export class TimerRecord {
   ) {}
 
   /** @inline */
+  get isPending(): boolean {
+    return this.state === IN_FUTURE || this.state === IN_PRESENT;
+  }
+
+  /** @inline */
   precedes(other: TimerRecord): boolean {
     return this.time < other.time || (this.time === other.time && this.order < other.order);
   }

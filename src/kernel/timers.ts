@@ -3,7 +3,7 @@ import type { Calendar } from "./calendar.ts";
 import type { Clock } from "./clock.ts";
 import type { Party } from "./party.ts";
 import { Prompts } from "./prompts.ts";
-import { FREE, IN_FUTURE, IN_PRESENT, TimerRecord } from "./timer-record.ts";
+import { FREE, IN_FUTURE, TimerRecord } from "./timer-record.ts";
 import type { TimerWheel } from "./timer-wheel.ts";
 
 /** A handle for cancelling or rescheduling a timer. It goes stale, harmlessly, once the timer fires. */
@@ -39,7 +39,7 @@ export class Timers {
 
   /** Whether any timer is pending. It looks at every record. */
   get arePending(): boolean {
-    return this.records.some(isPending);
+    return this.records.some((timer) => timer.isPending);
   }
 
   /** @inline */
@@ -188,13 +188,9 @@ export class Timers {
   private find(handle: Timer): TimerRecord | undefined {
     const id = Math.floor(handle / MAX_TIMERS);
     const index = (handle - id * MAX_TIMERS) | 0;
-    const timer = index < this.records.length ? this.records[index] : undefined;
-    return timer?.id === id && isPending(timer) ? timer : undefined;
+    const timer: TimerRecord | undefined = index < this.records.length ? this.records[index] : undefined;
+    return timer !== undefined && timer.id === id && timer.isPending ? timer : undefined;
   }
-}
-
-function isPending({ state }: TimerRecord): boolean {
-  return state === IN_FUTURE || state === IN_PRESENT;
 }
 
 function refuseDelay(delay: number): never {

@@ -100,12 +100,14 @@ export class Value {
     return expression.evaluate(state.values, attributes.cells, row * attributes.width, state.compute);
   }
 
+  /** @inline */
   private draw(row: number): number {
     const sample = this.distribution === undefined ? +this.choose(row) : this.drawFrom(this.distribution, row);
     if (!Number.isFinite(sample)) refuseSample(sample);
     return sample;
   }
 
+  /** @inline */
   private drawFrom(distribution: Distribution, row: number): number {
     if (this.hasOperands === false) this.evaluateOperands(row);
     return distribution.sample(this.stream, this.operands, this.maxDraws);

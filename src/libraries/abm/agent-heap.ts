@@ -6,6 +6,8 @@ const CHILDREN = 4;
 const SMALL_HEAP = 1024;
 /** The horizon is the key of this rank in a sample of this size, so about one entry in sixteen is within it. */
 const HORIZON_RANK = 3;
+/** So young a heap is small, and moving its horizon changes nothing. It shows V8 that path before it is compiled. */
+const REHEARSAL = 200;
 const sample = new Float64Array(64);
 
 /** Orders agents whose keys are equal. */
@@ -21,18 +23,22 @@ export class AgentHeap {
   size = 0;
   /** How many entries are in the heap proper, and how many may be before the horizon is drawn nearer. */
   private ordered = 0;
-  private mostOrdered = SMALL_HEAP;
-  private horizon = Number.POSITIVE_INFINITY;
+  private mostOrdered = 0;
+  private horizon = Number.NaN;
+  private reviews = 0;
   /** Whether `positions` is kept. Each store is a cache miss, and many heaps only ever lose their first. */
   private isIndexed = false;
-  private keys = new Float64Array(CHILDREN);
-  private agents = new Int32Array(CHILDREN);
+  /** A few infinite keys follow the last, so that every parent seems to have all its children. */
+  private keys = new Float64Array(2 * CHILDREN).fill(Number.POSITIVE_INFINITY);
+  private agents = new Int32Array(2 * CHILDREN);
 
   /** `positions` takes each agent's place. Heaps that have no agent in common may share it. */
   constructor(
     private readonly positions: Int32Array,
     private readonly ties?: TieBreak,
-  ) {}
+  ) {
+    this.moveHorizon();
+  }
 
   /** @inline */
   get first(): number {
@@ -50,8 +56,9 @@ export class AgentHeap {
 
   /** Returns whether the agent is now the first. @inline */
   add(agent: number, key: number): boolean {
-    if (this.size === this.agents.length) this.grow();
+    if (this.size + CHILDREN === this.agents.length) this.grow();
     const position = this.size++;
+    this.keys[position + CHILDREN] = Number.POSITIVE_INFINITY;
     this.put(position, agent, key);
     if (key > this.horizon) return false;
     this.admit(position);
@@ -63,30 +70,50 @@ export class AgentHeap {
   remove(agent: number): boolean {
     const { keys, agents } = this;
     const position = agent === agents[0] ? 0 : this.positionOf(agent);
+    // The heap's last entry takes the place, and the last of the rest takes that one's.
     const vacant = position < this.ordered ? --this.ordered : position;
-    if (position < vacant) {
-      // The heap's last entry takes the place, and moves down or up.
-      const key = keys[vacant];
-      let place = position;
-      for (let eldest = CHILDREN * place + 1; eldest < vacant; eldest = CHILDREN * place + 1) {
-        let next = eldest;
-        if (eldest + CHILDREN <= vacant && this.ties === undefined) {
-          // Arithmetic on the comparisons avoids branches that no processor can predict.
-          const left = eldest + +(keys[eldest + 1] < keys[eldest]);
-          const right = eldest + 2 + +(keys[eldest + 3] < keys[eldest + 2]);
-          next = left + ((right - left) & -(keys[right] < keys[left]));
-        } else next = this.lowestAmong(eldest, Math.min(eldest + CHILDREN, vacant));
-        if (keys[next] > key || (keys[next] === key && !this.precedes(next, vacant))) break;
-        this.put(place, agents[next], keys[next]);
-        place = next;
-      }
-      if (position === 0) this.put(place, agents[vacant], key);
-      else this.sift(place, agents[vacant], key);
-    }
+    const key = keys[vacant];
+    const mover = agents[vacant];
     const last = --this.size;
-    if (vacant < last) this.put(vacant, agents[last], keys[last]);
+    this.put(vacant, agents[last], keys[last]);
+    keys[last] = Number.POSITIVE_INFINITY;
+    if (position < vacant) {
+      const place = this.sink(position, mover, key);
+      if (position === 0) this.put(place, mover, key);
+      else this.sift(place, mover, key);
+    }
     this.reviewHorizon();
     return position === 0;
+  }
+
+  /** Moves a vacancy down past all that go before an entry, and returns where it comes to rest. @inline */
+  private sink(vacant: number, agent: number, key: number): number {
+    const { keys, agents, ordered, ties } = this;
+    let position = vacant;
+    for (let eldest = CHILDREN * position + 1; eldest < ordered; eldest = CHILDREN * position + 1) {
+      const next =
+        ties === undefined ? this.lowestOfFour(eldest) : this.lowestAmong(eldest, Math.min(eldest + CHILDREN, ordered));
+      const lowest = keys[next];
+      if (lowest > key || (lowest === key && !ties?.goesFirst(agents[next], agent))) break;
+      this.put(position, agents[next], lowest);
+      position = next;
+    }
+    return position;
+  }
+
+  /**
+   * Arithmetic on the comparisons avoids branches that no processor can predict. Whatever follows the heap has a higher key.
+   * @inline
+   */
+  private lowestOfFour(start: number): number {
+    const { keys } = this;
+    const a = keys[start];
+    const b = keys[start + 1];
+    const c = keys[start + 2];
+    const d = keys[start + 3];
+    const left = +(b < a);
+    const isRight = (+(c < a) & +(c < b)) | (+(d < a) & +(d < b));
+    return start + left + (-isRight & (2 + +(d < c) - left));
   }
 
   private lowestAmong(start: number, end: number): number {
@@ -121,9 +148,8 @@ export class AgentHeap {
     if (this.isIndexed === true) this.positions[agent] = position;
   }
 
-  /** @inline */
   private reviewHorizon(): void {
-    if (this.ordered === 0 || this.ordered > this.mostOrdered) this.moveHorizon();
+    if (this.ordered === 0 || this.ordered > this.mostOrdered || ++this.reviews === REHEARSAL) this.moveHorizon();
   }
 
   private moveHorizon(): void {
@@ -137,7 +163,10 @@ export class AgentHeap {
 
   private admitUpTo(horizon: number): void {
     const { keys, size } = this;
-    for (let position = 0; position < size; position++) if (keys[position] <= horizon) this.admit(position);
+    for (let position = 0; position < size; position++) {
+      while (position < size && keys[position] > horizon) position++;
+      if (position < size) this.admit(position);
+    }
   }
 
   /** Brings an entry from the rest into the heap. */
@@ -150,7 +179,7 @@ export class AgentHeap {
     this.sift(end, agent, key);
   }
 
-  /** Puts an entry in a vacant position, or as far above it as its key belongs. */
+  /** Puts an entry in a vacant position, or as far above it as its key belongs. @inline */
   private sift(vacant: number, agent: number, key: number): void {
     const { keys, agents } = this;
     let position = vacant;

@@ -3,8 +3,9 @@ import type { ComponentContext } from "../../kernel/context.ts";
 import type { Value } from "../../kernel/value.ts";
 import type { ValuePlan } from "../../kernel/value-plan.ts";
 import { type AgentSet, NOBODY } from "./agent-set.ts";
-import { perform, type Racer, type Reactions, type State, type Transition } from "./chart.ts";
-import { forEachAgent, type IndexColumn, indexColumn } from "./columns.ts";
+import type { Assignment } from "./assignment.ts";
+import type { Action, Racer, Reactions, State, Transition } from "./chart.ts";
+import { type IndexColumn, indexColumn } from "./columns.ts";
 import { Condition } from "./condition.ts";
 import { Departures } from "./departures.ts";
 import type { AttributePlan } from "./prepare/plan.ts";
@@ -55,12 +56,22 @@ export class Agents {
     return new Condition(plan, this.context.kernel.state, this.attributes);
   }
 
+  /** Makes the assignments in order, for one agent after another. */
+  initialise(assignments: readonly Assignment[]): void {
+    for (let agent = 0; agent < this.size && assignments.length > 0; agent++) {
+      for (let index = 0; index < assignments.length; index++) {
+        const assignment: Assignment = assignments[index];
+        assignment.apply(agent);
+      }
+    }
+  }
+
   /** Has each agent, already counted in the initial state, enter it. */
   begin(initial: State, departs: boolean): void {
-    forEachAgent(this.size, (agent) => {
-      perform(initial.onEnter, agent);
+    for (let agent = 0; agent < this.size; agent++) {
+      this.perform(initial.onEnter, agent);
       this.settle(agent, initial, departs);
-    });
+    }
   }
 
   /** As `begin`, for a state that has no actions on entry, and no timed trigger but the wave's. */
@@ -70,25 +81,23 @@ export class Agents {
     if (timed.length > 0) this.wave.joinAll(timed[0].transition);
   }
 
-  /** Takes the first transition that is open to a resident agent. Returns the work done. */
+  /** Takes the first transition that is open to a resident agent. Returns the work done. @inline */
   offer(agent: number, reactions: Reactions): number {
     const place = this.places[agent];
     const transitions = place < 0 ? undefined : reactions.byState[place];
     if (transitions === undefined) return 0;
-    const transition = firstOpen(transitions, agent);
+    const transition = this.firstOpen(transitions, agent);
     if (transition === undefined) return 1;
     this.take(agent, transition);
     return TRANSITION_WORK;
   }
 
-  /** Offers to the first `count` of some agents. Returns the work done. */
+  /** Offers to the first `count` of some agents. Returns the work done. @inline */
   offerToEach(agents: Int32Array, count: number, reactions: Reactions): number {
-    const { places } = this;
-    const { byState } = reactions;
     let work = 0;
     for (let index = 0; index < count; index++) {
-      const place = places[agents[index]];
-      if (place >= 0 && byState[place] !== undefined) work += this.offer(agents[index], reactions);
+      const done = this.offer(agents[index], reactions);
+      work += done;
     }
     return work;
   }
@@ -98,7 +107,9 @@ export class Agents {
     const listeners = reactions.listeners as AgentSet;
     let work = 0;
     for (let agent = listeners.firstFrom(0); agent !== NOBODY; agent = listeners.firstFrom(agent + 1)) {
-      if (agent !== except) work += this.offer(agent, reactions);
+      if (agent === except) continue;
+      const done = this.offer(agent, reactions);
+      work += done;
     }
     return work;
   }
@@ -111,7 +122,7 @@ export class Agents {
 
   /** Takes a transition if its guard holds, and returns whether it did. @inline */
   attempt(agent: number, transition: Transition): boolean {
-    if (!isOpen(transition, agent)) return false;
+    if (!transition.isOpenTo(agent)) return false;
     this.take(agent, transition);
     return true;
   }
@@ -119,7 +130,7 @@ export class Agents {
   /** Makes an agent that was away resident again. */
   welcome(agent: number): void {
     const state = this.stateOf(agent);
-    const transition = firstOpen(state.arrivals, agent);
+    const transition = this.firstOpen(state.arrivals, agent);
     if (transition) this.take(agent, transition);
     else this.reside(agent, state);
   }
@@ -134,19 +145,20 @@ export class Agents {
       for (let slot = 0; slot < timed.length; slot++) timed[slot].stop(agent);
       for (let index = 0; index < sets.length; index++) sets[index].delete(agent);
     }
-    perform(from.onExit, agent);
-    perform(transition.actions, agent);
+    this.perform(from.onExit, agent);
+    this.perform(transition.actions, agent);
     if (from !== to) {
       from.count.publish(from.count.value - 1);
       to.count.publish(to.count.value + 1);
     }
-    perform(to.onEnter, agent);
+    this.perform(to.onEnter, agent);
     if (this.context.wants("agent.transitioned")) {
       this.context.emit("agent.transitioned", { agentId: this.nameOf(agent), from: from.id, to: to.id });
     }
     this.settle(agent, to, transition.departs);
   }
 
+  /** @inline */
   private settle(agent: number, state: State, departs: boolean): void {
     const { timed } = state;
     if (state.isRace === true && departs === false) {
@@ -168,18 +180,24 @@ export class Agents {
     this.schedule.arm(agent, timed);
   }
 
-  private place(agent: number, { index, sets }: State): void {
-    this.places[agent] = index;
+  /** @inline */
+  private place(agent: number, state: State): void {
+    const { sets } = state;
+    this.places[agent] = state.index;
     for (let set = 0; set < sets.length; set++) sets[set].add(agent);
   }
-}
 
-function firstOpen(transitions: readonly Transition[], agent: number): Transition | undefined {
-  for (let index = 0; index < transitions.length; index++)
-    if (isOpen(transitions[index], agent)) return transitions[index];
-  return undefined;
-}
+  /** @inline */
+  private perform(actions: readonly Action[], agent: number): void {
+    for (let index = 0; index < actions.length; index++) actions[index].call(undefined, agent);
+  }
 
-function isOpen({ condition, guard }: Transition, agent: number): boolean {
-  return (condition === undefined || condition.holdsFor(agent)) && (guard === undefined || guard.holdsFor(agent));
+  /** @inline */
+  private firstOpen(transitions: readonly Transition[], agent: number): Transition | undefined {
+    for (let index = 0; index < transitions.length; index++) {
+      const transition: Transition = transitions[index];
+      if (transition.isOpenTo(agent)) return transition;
+    }
+    return undefined;
+  }
 }

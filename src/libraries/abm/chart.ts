@@ -5,10 +5,6 @@ import type { Condition } from "./condition.ts";
 
 export type Action = (agent: number) => void;
 
-export function perform(actions: readonly Action[], agent: number): void {
-  for (let index = 0; index < actions.length; index++) actions[index].call(undefined, agent);
-}
-
 /** A state of the chart, in one run. */
 export class State {
   onEnter: readonly Action[] = [];
@@ -29,13 +25,21 @@ export class State {
   ) {}
 }
 
-export interface Transition {
-  readonly from: State;
-  readonly to: State;
-  readonly condition: Condition | undefined;
-  readonly guard: Condition | undefined;
-  readonly actions: readonly Action[];
-  readonly departs: boolean;
+export class Transition {
+  constructor(
+    readonly from: State,
+    readonly to: State,
+    private readonly condition: Condition | undefined,
+    private readonly guard: Condition | undefined,
+    readonly actions: readonly Action[],
+    readonly departs: boolean,
+  ) {}
+
+  /** @inline */
+  isOpenTo(agent: number): boolean {
+    const { condition, guard } = this;
+    return (condition === undefined || condition.holdsFor(agent)) && (guard === undefined || guard.holdsFor(agent));
+  }
 }
 
 /** A timeout or a rate. An agent can depart only as it enters a state, so a pause falls between `draw` and `start`. */

@@ -41,25 +41,29 @@ export class Messages {
   }
 
   sender(plan: SendPlan): Action {
-    const { context, size } = this.agents;
     const delivery = this.deliveries.push(this.deliveryOf(plan)) - 1;
     const isRandom = plan.to === "random";
-    return (sender) => {
-      const agent = isRandom ? context.stream.pick(size) : sender;
-      if (context.wants("message.sent")) this.announce(plan, sender, agent);
-      this.post(delivery, agent);
-    };
+    return (sender) => this.send(plan, delivery, sender, isRandom);
+  }
+
+  private send(plan: SendPlan, delivery: number, sender: number, isRandom: boolean): void {
+    const { context, size } = this.agents;
+    const agent = isRandom === true ? context.stream.pick(size) : sender;
+    if (context.wants("message.sent")) this.announce(plan, sender, agent);
+    this.post(delivery, agent);
   }
 
   private deliveryOf({ topic, to }: SendPlan): Delivery {
     const { agents } = this;
     const reactions = this.reactionsTo(topic);
     if (to === "self" || to === "random") return (recipient) => agents.offer(recipient, reactions);
-    if (to === "connected" && !isComplete(this.networkPlan, agents.size)) return this.deliveryToNeighbours(reactions);
+    if (to === "connected" && !isComplete(this.networkPlan, agents.size))
+      return (sender) => this.deliverToNeighbours(sender, reactions);
     reactions.trackListeners(agents.size);
     return to === "all" ? () => agents.offerToAll(reactions) : (sender) => agents.offerToAll(reactions, sender);
   }
 
+  /** @inline */
   private post(delivery: number, agent: number): void {
     const { pending, agents } = this;
     const { budgets } = agents.context.kernel.settings;
@@ -77,13 +81,12 @@ export class Messages {
     this.agents.context.kernel.spend(MESSAGE_WORK + delivery.call(undefined, this.pending.shift()));
   }
 
-  private deliveryToNeighbours(reactions: Reactions): Delivery {
-    return (sender) => {
-      const { network, agents } = this;
-      if (network === undefined) return 0;
-      const count = network.list(sender);
-      return (count >> 3) + agents.offerToEach(network.listed, count, reactions);
-    };
+  private deliverToNeighbours(sender: number, reactions: Reactions): number {
+    const { network, agents } = this;
+    if (network === undefined) return 0;
+    const count = network.list(sender);
+    const work = agents.offerToEach(network.listed, count, reactions);
+    return (count >> 3) + work;
   }
 
   private announce({ topic, to, payload }: SendPlan, sender: number, recipient: number): void {

@@ -1,10 +1,10 @@
 import type { ComponentContext } from "../../kernel/context.ts";
-import { actionsOf, attributeSetter, departs } from "./actions.ts";
+import { actionsOf, departs } from "./actions.ts";
 import { Agents } from "./agents.ts";
-import { perform, Reactions, State, type Transition } from "./chart.ts";
-import { forEachAgent } from "./columns.ts";
+import { Assignment } from "./assignment.ts";
+import { Reactions, State, Transition } from "./chart.ts";
 import { Messages } from "./messages.ts";
-import type { AttributePlan, ChartPlan, PopulationPlan, StatePlan } from "./prepare/plan.ts";
+import type { ChartPlan, PopulationPlan, StatePlan } from "./prepare/plan.ts";
 import { Headcount, wholeAgents } from "./size.ts";
 import { Hazard } from "./triggers/hazard.ts";
 import { SharedHazard } from "./triggers/shared-hazard.ts";
@@ -20,7 +20,7 @@ export function populate(context: ComponentContext, plan: PopulationPlan): Agent
   const messages = new Messages(agents, plan.network, states.length);
   const conditions = bindChart(chart, states, agents, messages);
 
-  initialiseAttributes(agents, plan.attributes);
+  agents.initialise(plan.attributes.map(({ init }, column) => new Assignment(agents, column, init)));
   messages.connect();
   agents.departures.start();
   for (const { index, count } of states) count.publish(index === chart.initial ? agents.size : 0);
@@ -60,14 +60,14 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
     states[index].onExit = actionsOf(onExit, agents, messages);
   });
   for (const { from, to, trigger, guard, actions } of chart.transitions) {
-    const transition: Transition = {
-      from: states[from],
-      to: states[to],
-      condition: trigger.type === "condition" ? agents.condition(trigger.condition) : undefined,
-      guard: guard && agents.condition(guard),
-      actions: actionsOf(actions, agents, messages),
-      departs: [chart.states[from].onExit, actions, chart.states[to].onEnter].some(departs),
-    };
+    const transition = new Transition(
+      states[from],
+      states[to],
+      trigger.type === "condition" ? agents.condition(trigger.condition) : undefined,
+      guard && agents.condition(guard),
+      actionsOf(actions, agents, messages),
+      [chart.states[from].onExit, actions, chart.states[to].onEnter].some(departs),
+    );
     const { timed, arrivals } = transition.from;
     switch (trigger.type) {
       case "timeout": {
@@ -94,11 +94,6 @@ function bindChart(chart: ChartPlan, states: readonly State[], agents: Agents, m
     }
   }
   return conditions;
-}
-
-function initialiseAttributes(agents: Agents, plans: readonly AttributePlan[]): void {
-  const setters = plans.map(({ init }, column) => attributeSetter(agents, column, init));
-  if (setters.length > 0) forEachAgent(agents.size, (agent) => perform(setters, agent));
 }
 
 function pollEveryTimeUnit(agents: Agents, conditions: Reactions): void {

@@ -23,6 +23,9 @@ const ON_OWN_TIMER = 3;
 const WHERE_BITS = 2;
 const WHERE_MASK = 3;
 
+/** The token of the timer that the heap shares. Those of the other chores count down from it. */
+const HEAP_TOKEN = -1;
+
 /**
  * What a population has on the calendar. An agent waits only for the earliest of its state's triggers, and each firing
  * is a dispatch of its own. A trigger's slot is its place among those of its state. Negative tokens are chores of the
@@ -43,7 +46,6 @@ export class Schedule {
   private readonly timers: Timers;
   private readonly chores: (() => void)[] = [];
   private readonly heap: AgentHeap;
-  private readonly heapToken: number;
   /** Handles soon outgrow small integers, and V8 would drop its code for this class if the field began as one. */
   private heapTimer: Timer = Number.NaN;
   private readonly lanes: Lane[] = [];
@@ -60,17 +62,17 @@ export class Schedule {
     this.context = context;
     this.timers = context.timers;
     this.heap = new AgentHeap(allocate(Int32Array, size));
-    this.heapToken = this.addChore(() => agents.fire(this.heap.first, this.slotOf(this.heap.first)));
   }
 
   /** Returns the token that a timer needs to run `chore`. */
   addChore(chore: () => void): number {
-    return -this.chores.push(chore);
+    return HEAP_TOKEN - this.chores.push(chore);
   }
 
   /** @inline */
   timerFired(token: number): void {
-    if (token < 0) this.chores[~token].call(undefined);
+    if (token === HEAP_TOKEN) this.agents.fire(this.heap.first, this.slotOf(this.heap.first));
+    else if (token < 0) this.chores[HEAP_TOKEN - 1 - token].call(undefined);
     else this.agents.fire(token % this.agents.size, (token / this.agents.size) | 0);
   }
 
@@ -146,7 +148,7 @@ export class Schedule {
     const slot = this.slotOf(agent);
     this.waits[agent] = NOWHERE;
     if (where === IN_HEAP) {
-      if (this.heap.remove(agent)) this.followHeap();
+      if (this.heap.remove(agent) === true) this.followHeap();
     } else if (where === IN_LINE) triggers[slot].line?.leave(agent);
     else if (where === ON_OWN_TIMER) this.timers.cancel(this.ownTimers[agent]);
   }
@@ -157,7 +159,10 @@ export class Schedule {
     this.waits[agent] = (slot << WHERE_BITS) | where;
     if (where === ON_OWN_TIMER) this.ownTimers[agent] = this.ownTimer(agent, slot, time);
     else if (line !== undefined) line.join(agent, time);
-    else if (this.heap.add(agent, time)) this.followHeap();
+    else {
+      const isFirst = this.heap.add(agent, time);
+      if (isFirst === true) this.followHeap();
+    }
   }
 
   /** @inline */
@@ -173,6 +178,6 @@ export class Schedule {
   private followHeap(): void {
     const { timers, heap } = this;
     timers.cancel(this.heapTimer);
-    if (heap.size > 0) this.heapTimer = timers.at(heap.lowestKey, this.heapToken);
+    if (heap.size > 0) this.heapTimer = timers.at(heap.lowestKey, HEAP_TOKEN);
   }
 }

@@ -45,11 +45,14 @@ export class Wave {
   }
 
   private advance(): void {
-    const { isWaiting } = this;
+    const { isWaiting, agents, prompts } = this;
+    const transition = this.transition as Transition;
     let agent = this.front;
-    while (isWaiting[agent] === 0) agent++;
-    isWaiting[agent] = 0;
-    this.front = agent + 1;
-    this.agents.attempt(agent, this.transition as Transition);
+    do {
+      while (isWaiting[agent] === 0) agent++;
+      isWaiting[agent] = 0;
+      this.front = agent + 1;
+      if (agents.attempt(agent, transition)) return;
+    } while (prompts.takeNext() === true);
   }
 }

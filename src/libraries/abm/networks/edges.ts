@@ -1,6 +1,5 @@
 import { grown } from "../../../kernel/arrays.ts";
 import { allocate } from "../../../numerics/slab.ts";
-import { forEachAgent } from "../columns.ts";
 
 const LONGEST_INSERTION_SORT = 32;
 
@@ -19,10 +18,7 @@ export class Edges {
   private readonly degrees: Int32Array;
 
   /** There is room for four standard deviations more than `expected`, so the arrays seldom grow. */
-  constructor(
-    private readonly size: number,
-    expected: number,
-  ) {
+  constructor(size: number, expected: number) {
     this.sources = allocate(Int32Array, Math.ceil(expected + 4 * Math.sqrt(expected)) + 1);
     this.targets = allocate(Int32Array, this.sources.length);
     this.degrees = allocate(Int32Array, size + 2);
@@ -46,7 +42,7 @@ export class Edges {
     const neighbours = allocate(Int32Array, 2 * this.count);
     accumulate(starts);
     this.fill(starts, neighbours);
-    forEachAgent(this.size, (agent) => sortRow(neighbours, starts[agent], starts[agent + 1]));
+    sortRows(starts, neighbours);
     return { starts, neighbours };
   }
 
@@ -64,12 +60,18 @@ function accumulate(counts: Int32Array): void {
 }
 
 /** Rows are short and nearly in order, as a rule. */
-function sortRow(neighbours: Int32Array, start: number, end: number): void {
-  for (let next = start + 1; next < end; next++) {
-    const neighbour = neighbours[next];
-    let place = next;
-    for (; place > start && neighbours[place - 1] > neighbour; place--) neighbours[place] = neighbours[place - 1];
-    neighbours[place] = neighbour;
-    if (next - place > LONGEST_INSERTION_SORT) return void neighbours.subarray(start, end).sort();
+function sortRows(starts: Int32Array, neighbours: Int32Array): void {
+  for (let row = 0; row < starts.length - 2; row++) {
+    const start = starts[row];
+    const end = starts[row + 1];
+    for (let next = start + 1; next < end; next++) {
+      const neighbour = neighbours[next];
+      let place = next;
+      for (; place > start && neighbours[place - 1] > neighbour; place--) neighbours[place] = neighbours[place - 1];
+      neighbours[place] = neighbour;
+      if (next - place <= LONGEST_INSERTION_SORT) continue;
+      neighbours.subarray(start, end).sort();
+      break;
+    }
   }
 }

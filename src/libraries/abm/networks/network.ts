@@ -44,7 +44,7 @@ export class Network {
     this.listed = allocate(Int32Array, lattice.size);
   }
 
-  /** Puts an agent's neighbours at the start of `listed`, in index order, and returns how many there are. */
+  /** Puts an agent's neighbours at the start of `listed`, in index order, and returns how many there are. @inline */
   list(agent: number): number {
     const { listed, others, lattice } = this;
     const end = this.starts[agent + 1];
@@ -55,7 +55,7 @@ export class Network {
       if (near === agent) continue;
       while (other < end && others[other] < near) listed[count++] = others[other++];
       listed[count] = near;
-      count += lattice.links(Math.min(agent, near), Math.abs(near - agent));
+      count += near < agent ? lattice.links(near, agent - near) : lattice.links(agent, near - agent);
     }
     while (other < end) listed[count++] = others[other++];
     return count;

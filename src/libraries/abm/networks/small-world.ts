@@ -30,7 +30,7 @@ class Rewiring {
   private agent = NONE;
   /** Those that it is not linked to, where they are too few to find by trying at random. */
   private fewStrangers: number[] | undefined = undefined;
-  /** Holds `agent` for that agent and each of its neighbours. */
+  /** Holds `agent` for each agent that a shortcut links it to. */
   private readonly marks: Int32Array;
   /** For each agent, a linked list of the shortcuts that have been moved to it. */
   private readonly lastMovedTo: Int32Array;
@@ -48,20 +48,27 @@ class Rewiring {
   }
 
   moveEach(): void {
-    const { stream, chance, lattice } = this;
-    const count = lattice.size * lattice.reach;
-    for (let edge = 0; edge < count; edge++) if (stream.uniform() < chance) this.move(edge);
+    const count = this.lattice.size * this.lattice.reach;
+    for (let edge = 0; edge < count; ) edge = this.moveOneFrom(edge, count) + 1;
   }
 
+  /** Draws for each edge in turn until one is to move, and moves it. Returns that edge, or else `count`. */
+  private moveOneFrom(first: number, count: number): number {
+    const { stream, chance } = this;
+    let edge = first;
+    while (edge < count && stream.uniform() >= chance) edge++;
+    if (edge < count) this.move(edge);
+    return edge;
+  }
+
+  /** @inline */
   private move(edge: number): void {
-    const { marks, lastMovedTo, lattice, shortcuts } = this;
+    const { lastMovedTo, lattice, shortcuts } = this;
     const agent = (edge / lattice.reach) | 0;
-    if (agent !== this.agent) this.markNeighbours(agent);
-    if (this.fewStrangers?.length === 0) return;
-    const former = (agent + (edge % lattice.reach) + 1) % lattice.size;
-    const target = this.pickStranger(former);
-    marks[former] = NONE;
-    marks[target] = agent;
+    if (agent !== this.agent) this.turnTo(agent);
+    const target = this.pickStranger(edge);
+    if (target === NONE) return;
+    this.marks[target] = agent;
     if (shortcuts.count === this.earlierMoved.length) this.earlierMoved = grown(this.earlierMoved);
     this.earlierMoved[shortcuts.count] = lastMovedTo[target];
     lastMovedTo[target] = shortcuts.count;
@@ -69,43 +76,52 @@ class Rewiring {
     shortcuts.add(agent, target);
   }
 
-  /** A new neighbour in place of `former`. */
-  private pickStranger(former: number): number {
-    const { fewStrangers, stream, marks } = this;
-    if (fewStrangers) {
-      const place = stream.pick(fewStrangers.length);
-      const stranger = fewStrangers[place];
-      fewStrangers[place] = former;
-      return stranger;
-    }
-    for (;;) {
-      const candidate = stream.pick(marks.length) | 0;
-      if (marks[candidate] !== this.agent) return candidate;
-    }
-  }
-
-  /** None of the agent's own edges has been moved yet. */
-  private markNeighbours(agent: number): void {
-    const { lattice, marks } = this;
-    const { size, reach } = lattice;
-    let degree = reach;
-    marks[agent] = agent;
-    for (let distance = 1; distance <= reach; distance++) {
-      marks[(agent + distance) % size] = agent;
-      const behind = (agent - distance + size) % size;
-      if (lattice.links(behind, distance) === 0) continue;
-      marks[behind] = agent;
-      degree++;
-    }
+  /** None of the agent's own edges has been moved yet. @inline */
+  private turnTo(agent: number): void {
+    const { lattice } = this;
+    let mostNeighbours = 2 * lattice.reach;
     for (let shortcut = this.lastMovedTo[agent]; shortcut !== NONE; shortcut = this.earlierMoved[shortcut]) {
-      marks[this.shortcuts.sources[shortcut]] = agent;
-      degree++;
+      this.marks[this.shortcuts.sources[shortcut]] = agent;
+      mostNeighbours++;
     }
     this.agent = agent;
-    this.fewStrangers = 2 * degree < size - 1 ? undefined : this.strangers();
+    this.fewStrangers = 2 * mostNeighbours < lattice.size - 1 ? undefined : this.strangersIfFew();
   }
 
-  private strangers(): number[] {
-    return [...this.marks.keys()].filter((other) => this.marks[other] !== this.agent);
+  /** A new far end for an edge, if there is any. @inline */
+  private pickStranger(edge: number): number {
+    if (this.fewStrangers !== undefined) return this.exchange(this.fewStrangers, edge);
+    for (;;) {
+      const candidate = this.stream.pick(this.lattice.size) | 0;
+      if (this.isStranger(candidate)) return candidate;
+    }
+  }
+
+  /** Takes one of the strangers at random, and leaves the edge's present far end in its place. */
+  private exchange(strangers: number[], edge: number): number {
+    if (strangers.length === 0) return NONE;
+    const { size, reach } = this.lattice;
+    const place = this.stream.pick(strangers.length);
+    const stranger = strangers[place];
+    strangers[place] = (this.agent + (edge % reach) + 1) % size;
+    return stranger;
+  }
+
+  /** It has no branch that is seldom taken, at which V8 would compile it again. @inline */
+  private isStranger(other: number): boolean {
+    const { agent, lattice } = this;
+    const { size, reach } = lattice;
+    const ahead = other - agent + (other > agent ? 0 : size);
+    const behind = size - ahead;
+    const distance = Math.min(ahead, behind);
+    const isWhole = lattice.links(ahead < behind ? agent : other, Math.max(Math.min(distance, reach), 1));
+    return (isWhole & +(distance <= reach)) === 0 && distance > 0 && this.marks[other] !== agent;
+  }
+
+  private strangersIfFew(): number[] | undefined {
+    const { size } = this.lattice;
+    const strangers: number[] = [];
+    for (let other = 0; other < size; other++) if (this.isStranger(other)) strangers.push(other);
+    return 2 * strangers.length > size - 1 ? undefined : strangers;
   }
 }

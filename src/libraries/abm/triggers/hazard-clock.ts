@@ -47,7 +47,8 @@ export class HazardClock {
       this.integral = 0;
       this.since = this.context.now;
     }
-    if (this.thresholds.add(agent, this.reading + amount)) this.reschedule();
+    const isFirst = this.thresholds.add(agent, this.reading + amount);
+    if (isFirst) this.reschedule();
   }
 
   remove(agent: number): void {
