@@ -14,6 +14,9 @@ export class StopCondition implements StateObserver {
   private readonly isAlwaysDue: boolean;
   /** A quiet boundary does tell, of the clock and of continuous state. Whether all the computed state that it reads is so. */
   private readonly followsBoundaries: boolean;
+  /** Whether all that it reads is discrete. A change that leaves it false then need not interrupt the loop. */
+  private readonly isDiscrete: boolean;
+  private lastStepTried = -1;
   private readonly value: Value;
   private readonly expression: Expression | undefined;
   /** The table that `wouldAct` is looking at, in which computed state has already been evaluated. */
@@ -28,6 +31,7 @@ export class StopCondition implements StateObserver {
     const cells = slots.map((slot) => kernel.state.cells[slot]);
     this.isAlwaysDue = readsTime || cells.some((cell) => cell.plan.computed);
     this.followsBoundaries = cells.every((cell) => !cell.plan.computed || cell.plan.continuous);
+    this.isDiscrete = !this.isAlwaysDue && !cells.some((cell) => cell.plan.continuous);
     const announced = this.isAlwaysDue
       ? [kernel.state.cells[TIME_SLOT], ...cells.filter((cell) => cell.plan.continuous)]
       : cells;
@@ -38,13 +42,12 @@ export class StopCondition implements StateObserver {
   }
 
   observe(): void {
-    this.isDue = true;
-    this.kernel.activity.askForAttention();
+    if (this.isDue === true || this.isDiscrete === false || this.mightHold()) this.fallDue();
   }
 
   /** `wouldAct` has seen the trail. What is dispatched after it may not be a boundary. */
   observeTrail(): void {
-    this.observe();
+    this.fallDue();
   }
 
   wouldAct(values: Float64Array): boolean {
@@ -56,6 +59,23 @@ export class StopCondition implements StateObserver {
     if (this.isDue === false && this.isAlwaysDue === false) return false;
     this.isDue = this.isAlwaysDue && !(this.followsBoundaries && this.isQuietBoundaryNext);
     return this.value.sample() !== 0;
+  }
+
+  private fallDue(): void {
+    this.isDue = true;
+    this.kernel.activity.askForAttention();
+  }
+
+  /** It is tried once a dispatch at most, as a broadcast makes many changes. An error counts only if it outlasts them. */
+  private mightHold(): boolean {
+    const { activity, state } = this.kernel;
+    if (this.lastStepTried === activity.steps) return true;
+    this.lastStepTried = activity.steps;
+    try {
+      return this.wouldAct(state.values);
+    } catch {
+      return true;
+    }
   }
 
   private get isQuietBoundaryNext(): boolean {

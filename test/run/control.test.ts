@@ -38,6 +38,25 @@ describe("run control", () => {
     expect(runOf(ticking({ stopWhen: "true" })).step()).toMatchObject({ reason: "condition", finalTime: 2 });
   });
 
+  it("stops on a condition that a change of parameter makes true", () => {
+    const run = runOf(ticking({ stopWhen: "gap > 2" }));
+    run.runThrough(4);
+    run.setParameter("gap", 3);
+    expect(run.run()).toMatchObject({ reason: "condition", finalTime: 6 });
+  });
+
+  it.each(["s.busy != s.utilization", "1 / (1 + s.utilization - s.busy) < 0"])(
+    "goes on if %s holds or fails only in the middle of a dispatch",
+    (stopWhen) => {
+      const components = {
+        a: ["des.source", { interarrival: 2 }],
+        s: ["des.server", { serviceTime: 1 }],
+        b: ["des.sink"],
+      };
+      expect(runOf(documentOf(components, ["a > s > b"], { stopWhen })).run()).toMatchObject({ reason: "endTime" });
+    },
+  );
+
   it("keeps the results when stopped, and none when cancelled", () => {
     const [stopped, cancelled] = [runOf(ticking()), runOf(ticking(), { trace: true })];
     stopped.runThrough(4);
