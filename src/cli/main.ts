@@ -2,7 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { DocumentError } from "../document/problems.ts";
 import { EXIT, UsageError } from "./exit.ts";
-import { libraryOption, limitOption, outputOption } from "./options.ts";
+import { libraryOption, limitOption, outputOption, wholeNumber } from "./options.ts";
 import { addObjectiveOptions, addRunOptions, addWorkerOptions } from "./run-options.ts";
 
 // Each command's code is loaded only when it runs, so that all of them start fast.
@@ -80,7 +80,7 @@ program
   .command("studio")
   .description("draw, run and watch a model in the browser")
   .argument("[file]", "an OSDL document, which need not exist yet, or an XMILE file (default: a gallery of examples)")
-  .option("--port <n>", "the port to listen on, or 0 for any (default: 4517 if it is free)", Number)
+  .option("--port <n>", "the port to listen on, or 0 for any (default: 4517 if it is free)", wholeNumber(0, 65535))
   .addOption(libraryOption())
   .action(async (file, options) => (await import("./studio.ts")).studio(file, options));
 

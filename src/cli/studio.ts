@@ -1,5 +1,4 @@
 import { fileURLToPath } from "node:url";
-import { UsageError } from "./exit.ts";
 import type { ModelOptions } from "./options.ts";
 import { readAssets } from "./studio/assets.ts";
 import { shareLibraries } from "./studio/libraries.ts";
@@ -10,9 +9,6 @@ export async function studio(
   path: string | undefined,
   { port, library = [] }: ModelOptions & { port?: number },
 ): Promise<void> {
-  if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65535)) {
-    throw new UsageError("--port takes a whole number from 0 to 65535");
-  }
   const file = path === undefined ? undefined : new ModelFile(path);
   const isNew = file && !file.read();
   const { libraries, modules } = await shareLibraries(library, (warning) => console.error(`warning: ${warning}`));
