@@ -73,17 +73,17 @@ function freePlace(centres: Centres, after?: string): Point {
   return spot;
 }
 
-export function areStocks(...ids: string[]): boolean {
-  const stocks = documentOf().model.components.filter(
-    ({ id, type }) => ids.includes(id) && shapeFor(type, catalogue).form === "stock",
-  );
-  return stocks.length === ids.length;
+export function stockIds(): Set<string> {
+  const stocks = documentOf().model.components.filter(({ type }) => shapeFor(type, catalogue).form === "stock");
+  return new Set(stocks.map(({ id }) => id));
 }
 
 /** A line drawn from one stock to another becomes a flow. */
 export function link(source: string, exit: string, target: string): void {
   edit((document) => {
-    if (!areStocks(source, target)) return connect(document, `${source}.${exit}`, target, catalogue);
+    const stocks = stockIds();
+    if (source === target || !stocks.has(source) || !stocks.has(target))
+      return connect(document, `${source}.${exit}`, target, catalogue);
     const added = addFlow(pinned(document), `${source}.${exit}`, target, catalogue);
     const ends = boundsOf([source, target].flatMap((id) => centresNow().get(id) ?? []));
     return place(added, viewIndexOf(), new Map(unplacedIn(added).map((id) => [id, centreOf(ends)])));
