@@ -1,11 +1,7 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadModel, Run } from "../dist/index.js";
-import { packageRoot } from "./support/scratch.ts";
-
-const examples = join(packageRoot, "examples");
+import { exampleNames, exampleText } from "./support/examples.ts";
 
 /** A series is pinned by its length and a digest, to keep the snapshot readable. */
 function shorten(key, value) {
@@ -14,20 +10,17 @@ function shorten(key, value) {
 }
 
 // These figures are the engine's own. If a change moves one on purpose, say so in the changelog and run `vitest -u`.
-test.each(readdirSync(examples).filter((file) => file.endsWith(".osdl.json")))(
-  "%s keeps its seeded results",
-  (file) => {
-    const model = loadModel(readFileSync(join(examples, file), "utf8"));
-    const lines = model.document.experiments.flatMap(({ name }) => {
-      const experiment = model.experiment(name);
-      const last = { scenario: experiment.scenarioCount - 1, replication: experiment.replications };
-      const { seed, finalTime, results, tallies } = new Run(experiment, last).run();
-      const figures = [...Object.entries(results), ...Object.entries(tallies)];
-      return [
-        `${name}: seed ${seed}, until ${finalTime}`,
-        ...figures.map(([key, value]) => `  ${key} ${JSON.stringify(value, shorten)}`),
-      ];
-    });
-    expect(lines.join("\n")).toMatchSnapshot();
-  },
-);
+test.each(exampleNames)("%s keeps its seeded results", (file) => {
+  const model = loadModel(exampleText(file));
+  const lines = model.document.experiments.flatMap(({ name }) => {
+    const experiment = model.experiment(name);
+    const last = { scenario: experiment.scenarioCount - 1, replication: experiment.replications };
+    const { seed, finalTime, results, tallies } = new Run(experiment, last).run();
+    const figures = [...Object.entries(results), ...Object.entries(tallies)];
+    return [
+      `${name}: seed ${seed}, until ${finalTime}`,
+      ...figures.map(([key, value]) => `  ${key} ${JSON.stringify(value, shorten)}`),
+    ];
+  });
+  expect(lines.join("\n")).toMatchSnapshot();
+});

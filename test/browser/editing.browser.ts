@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { example, openStudio } from "./studio.ts";
+import { exampleText } from "../support/examples.ts";
+import { openStudio } from "./studio.ts";
 
 test("an M/M/1 queue drawn on an empty canvas gives the answers of theory, and its staffing can be swept", async () => {
   const { page, press, item, connect, field, run, data, results, downloadOf } = await openStudio();
@@ -64,7 +65,7 @@ test("a model can be built, changed, copied and undone with the keyboard alone",
 });
 
 test("a slip shows on its component as it is typed, and the JSON keeps step with the canvas", async () => {
-  const { page, item, field, press } = await openStudio({ "fishery.osdl.json": example("fishery.osdl.json") });
+  const { page, item, field, press } = await openStudio({ "fishery.osdl.json": exampleText("fishery.osdl.json") });
   await item("landings").click();
   await field("Rate").fill("2 * fsh.value");
   await expect.poll(() => item("landings").locator(".flag").textContent()).toContain("did you mean `fish`");
@@ -80,7 +81,7 @@ test("a slip shows on its component as it is typed, and the JSON keeps step with
   await page.locator(".stage.stale").waitFor();
   await page.keyboard.press("Control+z");
   await page.keyboard.press("Control+a");
-  await page.keyboard.insertText(example("fishery.osdl.json").replace('"id": "landings",', '$& "label": "Catch",'));
+  await page.keyboard.insertText(exampleText("fishery.osdl.json").replace('"id": "landings",', '$& "label": "Catch",'));
   await item("landings").getByText("Catch").last().waitFor();
 });
 
@@ -113,7 +114,7 @@ test("stocks joined by a drag get a flow, and a statechart is drawn state by sta
 
 test("a label full of markup stays text everywhere", async () => {
   const hostile = '<img src=x onerror="window.hacked=1"></text><script>window.hacked=1</script>';
-  const document = JSON.parse(example("bus-fleet.osdl.json"));
+  const document = JSON.parse(exampleText("bus-fleet.osdl.json"));
   const { model, experiments } = document;
   const { states, transitions } = model.components[0].params.agent.behavior;
   for (const part of [model, ...model.components, ...model.parameters, ...states, ...experiments]) {

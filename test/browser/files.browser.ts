@@ -1,18 +1,18 @@
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { readAssets, typeOf } from "../../src/cli/studio/assets.ts";
+import { exampleNames, exampleText } from "../support/examples.ts";
 import { packageRoot } from "../support/scratch.ts";
 import { editSaveAndReopen } from "./hybrid.ts";
-import { example, openStudio, visit } from "./studio.ts";
+import { openStudio, visit } from "./studio.ts";
 
-const fishery = example("fishery.osdl.json");
+const fishery = exampleText("fishery.osdl.json");
 const labelled = (label) => fishery.replace(/"label": "[^"]*"/, `"label": "${label}"`);
 
 test("a stochastic hybrid model is edited, saved and reopened, and gives Node's results bit for bit", () =>
-  editSaveAndReopen(example("bus-fleet.osdl.json"), "workshop"));
+  editSaveAndReopen(exampleText("bus-fleet.osdl.json"), "workshop"));
 
 test("unsaved work survives a reload, and an outside change is followed or asked about, never overwritten", async () => {
   const { page, field, press, folder, read } = await openStudio({ "m.osdl.json": fishery });
@@ -45,18 +45,18 @@ test("a file that is not JSON opens as text, with the place of its fault", async
 });
 
 test("an XMILE file is imported and run, and saving leaves it as it was", async () => {
-  const { run, press, downloadOf, read } = await openStudio({ "pond.xmile": example("pond.xmile") });
+  const { run, press, downloadOf, read } = await openStudio({ "pond.xmile": exampleText("pond.xmile") });
   await run();
   expect(JSON.parse(await downloadOf(() => press("Save"))).model.components.map(({ type }) => type)).toContain(
     "sd.stock",
   );
-  expect(read()).toBe(example("pond.xmile"));
+  expect(read()).toBe(exampleText("pond.xmile"));
 });
 
 test("a library of the user's own is in the palette, has forms, and runs as it does in Node", async () => {
   const files = {
-    "campus.osdl.json": example("shuttle/campus.osdl.json"),
-    "library.mjs": example("shuttle/library.mjs"),
+    "campus.osdl.json": exampleText("shuttle/campus.osdl.json"),
+    "library.mjs": exampleText("shuttle/library.mjs"),
   };
   const args = ["campus.osdl.json", "--library", "library.mjs"];
   const { page, field, press, run, data, folder } = await openStudio(files, args);
@@ -79,9 +79,8 @@ test("as static files in any folder, it opens every example without a problem, a
   await once(server, "listening");
   const { page, press, run, results } = await visit(`http://127.0.0.1:${server.address().port}/tools/osdl/`);
 
-  const names = readdirSync(join(packageRoot, "examples")).filter((name) => name.endsWith(".osdl.json"));
-  await expect.poll(() => page.locator(".examples button").count()).toBe(names.length);
-  for (const index of names.keys()) {
+  await expect.poll(() => page.locator(".examples button").count()).toBe(exampleNames.length);
+  for (const index of exampleNames.keys()) {
     await page.locator(".examples button").nth(index).click();
     await page.locator("[data-item]").first().waitFor();
     for (const item of await page.locator("[data-item]").all()) {

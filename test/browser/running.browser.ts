@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { separateLines } from "../../bench/models/separate-lines.ts";
-import { example, openStudio } from "./studio.ts";
+import { exampleText } from "../support/examples.ts";
+import { openStudio } from "./studio.ts";
 
 const lines = (count, experiment) => ({ "m.osdl.json": separateLines(count, experiment) });
 
@@ -77,7 +78,7 @@ test("a replication plays, pauses and steps, with moving entities and a log that
 });
 
 test("a slider moved while the engine loads reruns the model, to the value that Node finds", async () => {
-  const { page, press, field, item, folder } = await openStudio({ "m.osdl.json": example("bus-fleet.osdl.json") });
+  const { page, press, field, item, folder } = await openStudio({ "m.osdl.json": exampleText("bus-fleet.osdl.json") });
   await item("overdue").waitFor();
   const loads = [];
   await page.route("**/engine.worker*", (route) => loads.push(route));
@@ -85,7 +86,7 @@ test("a slider moved while the engine loads reruns the model, to the value that 
   await expect.poll(() => loads.length).toBe(1);
   await field("mechanics").fill("7");
   await loads[0].continue();
-  const document = JSON.parse(example("bus-fleet.osdl.json"));
+  const document = JSON.parse(exampleText("bus-fleet.osdl.json"));
   document.experiments[0].outputs = [{ path: "overdue.value", records: [{ type: "final" }] }];
   folder.write("final.json", document);
   const { scenarios } = JSON.parse(

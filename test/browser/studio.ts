@@ -4,9 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { launchChromium } from "../../scripts/chromium.ts";
 import { start } from "../support/command.ts";
-import { packageRoot, scratchFolder } from "../support/scratch.ts";
-
-export const example = (name) => readFileSync(join(packageRoot, "examples", name), "utf8");
+import { scratchFolder } from "../support/scratch.ts";
 
 /** A page at this address. The test fails if the page reports an error, or asks for anything from elsewhere. */
 export async function visit(address) {

@@ -8,7 +8,8 @@ import { shareLibraries } from "../../src/cli/studio/libraries.ts";
 import { ModelFile } from "../../src/cli/studio/model-file.ts";
 import { serveStudio } from "../../src/cli/studio/server.ts";
 import { listen } from "../support/command.ts";
-import { packageRoot, scratchFolder } from "../support/scratch.ts";
+import { exampleText } from "../support/examples.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const assets = new Map([["/index.html", "the page"]]);
 
@@ -93,7 +94,7 @@ test("no other file can be read or written", async () => {
 });
 
 test("a library's modules are linked for the browser, unless it needs Node", async () => {
-  const library = readFileSync(join(packageRoot, "examples/shuttle/library.mjs"), "utf8");
+  const library = exampleText("shuttle/library.mjs");
   const folder = scratchFolder({
     "library.mjs": library,
     "outer.mjs": 'export { default } from "./library.mjs";',

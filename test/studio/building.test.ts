@@ -11,7 +11,8 @@ import { blankDocument, reconciled, starterFor } from "../../studio/editing/star
 import { readValue, reciprocalOf } from "../../studio/editing/values.ts";
 import { centresIn, move } from "../../studio/editing/views.ts";
 import { connect, continuation, proposer } from "../../studio/editing/wiring.ts";
-import { catalogue, errorsOf, example, exampleNames, problemsOf, runOf } from "./support.ts";
+import { exampleNames } from "../support/examples.ts";
+import { catalogue, errorsOf, example, problemsOf, runOf } from "./support.ts";
 
 /** As clicking these in the palette does. */
 function chain(types, start = blankDocument()) {

@@ -5,7 +5,7 @@ import { Draft } from "../../studio/editing/draft.ts";
 import { begin, record, redo, undo } from "../../studio/editing/history.ts";
 import { print } from "../../studio/editing/print.ts";
 import { blankDocument } from "../../studio/editing/starters.ts";
-import { exampleNames, exampleText } from "./support.ts";
+import { exampleNames, exampleText } from "../support/examples.ts";
 
 const read = (text) => Draft.of(blankDocument()).withText(text);
 const edited = (text, change) => read(text).withDocument(change(JSON.parse(text)));

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { renameComponent, renameParameter } from "../../studio/editing/rename.ts";
 import { chartOf, placeStates, removeFromChart, renameState, stateCentres } from "../../studio/editing/statechart.ts";
-import { catalogue, errorsOf, example, exampleNames, problemsOf } from "./support.ts";
+import { exampleNames } from "../support/examples.ts";
+import { catalogue, errorsOf, example, problemsOf } from "./support.ts";
 
 const withFormula = (expr, extra = {}) => ({
   osdl: "0.1",

@@ -1,14 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { builtInLibraries, inspectModel, loadModel, Run } from "../../src/index.ts";
 import { typesOf } from "../../src/prepare/library.ts";
-import { packageRoot } from "../support/scratch.ts";
+import { exampleText } from "../support/examples.ts";
 
 export const catalogue = typesOf(builtInLibraries);
-
-const folder = join(packageRoot, "examples");
-export const exampleNames = readdirSync(folder).filter((name) => name.endsWith(".osdl.json"));
-export const exampleText = (name) => readFileSync(join(folder, name), "utf8");
 
 /** Frozen throughout, so that an edit that changes its input throws. */
 export const example = (name) => JSON.parse(exampleText(name), (_, value) => Object.freeze(value));

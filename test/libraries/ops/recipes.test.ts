@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { exampleText } from "../../support/examples.ts";
 import { runOf } from "../../support/models.ts";
 import { at, expr, play, sink, station } from "./support.ts";
 
@@ -62,7 +62,7 @@ describe("the guide's recipes", () => {
   });
 
   it("serve agents at a station, and send them home", () => {
-    const document = JSON.parse(readFileSync("examples/bus-fleet.osdl.json", "utf8"));
+    const document = JSON.parse(exampleText("bus-fleet.osdl.json"));
     const workshop = document.model.components.find(({ id }) => id === "workshop");
     const { capacity, serviceTime } = workshop.params;
     Object.assign(workshop, {

@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { exampleText } from "../../support/examples.ts";
 import { documentOf, expectMean, exponential, meanAndVariance, replicate, summary } from "../../support/models.ts";
 import { expr, sink, station } from "./support.ts";
 
@@ -86,7 +86,7 @@ describe("the example studies", () => {
     ["inventory", { onHand: 1.8044, fillRate: 0.81096 }, { backordered: 0.1044 }],
     ["assembly", { timeInSystem: 67.1 }, {}],
   ])("%s reproduces its figures, the main ones to within 2%%", { timeout: 60_000 }, (name, main, others) => {
-    const reports = replicate(JSON.parse(readFileSync(`examples/${name}.osdl.json`, "utf8")));
+    const reports = replicate(JSON.parse(exampleText(`${name}.osdl.json`)));
     for (const [key, truth] of Object.entries({ ...main, ...others })) expectMean(meansOf(reports, key), truth, 0.05);
     for (const key of Object.keys(main)) {
       const means = meansOf(reports, key);

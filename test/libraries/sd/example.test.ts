@@ -1,11 +1,10 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { loadModel } from "../../../src/libraries/load.ts";
 import { Run } from "../../../src/run/run.ts";
+import { exampleText } from "../../support/examples.ts";
 
 it("settles the fishery where a boat just pays its way", () => {
-  const text = readFileSync(new URL("../../../examples/fishery.osdl.json", import.meta.url), "utf8");
-  const experiment = loadModel(text).experiment("fees");
+  const experiment = loadModel(exampleText("fishery.osdl.json")).experiment("fees");
   for (const { index, parameters } of experiment.scenarios) {
     const fish = (1.5 + parameters.fee) / 0.005;
     const { results } = new Run(experiment, { scenario: index }).run();
