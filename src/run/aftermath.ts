@@ -21,27 +21,31 @@ export class Aftermath {
     this.stopWhen = stopWhen && new StopCondition(kernel, stopWhen);
   }
 
-  /** Returns whether the run goes on. */
+  /** Returns whether the loop may go on to the next dispatch. */
   attend(): boolean {
     const { kernel, stopWhen } = this;
     const { activity, events } = kernel;
     const lastCallback = activity.callback;
-    this.settle();
+    this.settle(false);
     if (events.isActive) this.reportProgress();
     activity.enter(KERNEL, HANDLE);
     if (stopWhen?.isMet() === true) this.stopReason = "condition";
     else if (kernel.isStopRequested) this.stopReason = "requested";
     // A budget that runs out names the component that was last at work.
     activity.callback = lastCallback;
-    activity.needsAttention =
-      events.isActive || stopWhen?.isDue === true || kernel.watches.hasDue || this.interventions.arePending;
-    return this.stopReason === undefined && this.isCancelled === false;
+    activity.needsAttention = events.isActive || stopWhen?.isDue === true || kernel.watches.hasDue;
+    return this.stopReason === undefined && this.isCancelled === false && !this.interventions.areWaiting;
   }
 
   /** Applies the interventions that are waiting, and re-evaluates what is watched. */
-  settle(): void {
-    if (this.interventions.arePending) this.interventions.apply();
+  settle(isBetweenSteps: boolean): void {
+    if (this.interventions.areWaiting) this.interventions.apply(isBetweenSteps);
     this.kernel.watches.reevaluate();
+  }
+
+  /** What a listener does once the queue has been drained counts as done between steps. */
+  settleBetweenSteps(): void {
+    while (this.interventions.areWaiting && !this.isCancelled) this.settle(true);
   }
 
   private reportProgress(): void {

@@ -11,13 +11,13 @@ export type Intervention =
   /** `port` is `<component>.<port>`; `value` is a message's payload or a value port's scalar. */
   | { readonly kind: "input"; readonly port: string; readonly value: Payload | Scalar; readonly time: number };
 
-/** An intervention that a run admitted, with the moment at which it did. */
+/** An intervention that a run admitted, with the moment at which it was applied. */
 export type Admitted = Intervention & {
   /** Counts from 1. */
   readonly ordinal: number;
   /** How many entries had been dispatched, counting one under way. */
   readonly step: number;
-  /** Whether it was made before the start or during a dispatch, and so applied just after it. */
+  /** Whether it was applied together with the start, that dispatch or the intervention before it, and not on its own. */
   readonly queued: boolean;
 };
 
@@ -27,13 +27,14 @@ export type Transcript = readonly Admitted[];
 /** Checks, records and applies interventions. */
 export class Interventions {
   readonly transcript: Admitted[] = [];
-  private applied = 0;
+  private readonly waiting: Intervention[] = [];
   /** Last first. */
   private readonly toReplay: Admitted[];
 
   constructor(
     private readonly kernel: Kernel,
     private readonly model: Model,
+    private readonly countSteps: () => number,
     replay: Transcript = [],
   ) {
     this.toReplay = replay.toReversed();
@@ -47,38 +48,35 @@ export class Interventions {
   replay(step: number, queued: boolean): boolean {
     const { toReplay } = this;
     if (this.nextReplayStep !== step || toReplay.at(-1)?.queued !== queued) return false;
-    do {
-      const next = toReplay.pop() as Admitted;
-      this.admit(next, step, next.queued);
-    } while (this.nextReplayStep === step && toReplay.at(-1)?.queued);
+    do this.admit(toReplay.pop() as Admitted);
+    while (this.nextReplayStep === step && toReplay.at(-1)?.queued);
     return true;
   }
 
-  /** Whether any has yet to be applied or replayed. */
-  get arePending(): boolean {
-    return this.applied < this.transcript.length || this.toReplay.length > 0;
+  get areWaiting(): boolean {
+    return this.waiting.length > 0;
   }
 
   /** Throws a `RangeError`, and changes nothing, if the run cannot admit it. */
-  admit(intervention: Intervention, step: number, queued: boolean): void {
+  admit(intervention: Intervention): void {
     const refusal =
       intervention.kind === "parameter" ? this.refuseParameter(intervention) : this.refuseInput(intervention);
     if (refusal) throw new RangeError(refusal);
     const value = typeof intervention.value === "object" ? immutableCopy(intervention.value) : intervention.value;
-    this.transcript.push(
-      Object.freeze({ ...intervention, value, ordinal: this.transcript.length + 1, step, queued }) as Admitted,
-    );
+    this.waiting.push({ ...intervention, value } as Intervention);
     this.kernel.activity.askForAttention();
   }
 
   /** Applies what has been admitted, and whatever listeners add meanwhile. */
-  apply(): void {
-    const { kernel, transcript } = this;
-    while (this.applied < transcript.length) {
-      const next = transcript[this.applied++];
+  apply(isBetweenSteps: boolean): void {
+    const { kernel, transcript, waiting } = this;
+    for (const [place, next] of waiting.entries()) {
+      const moment = { ordinal: transcript.length + 1, step: this.countSteps(), queued: place > 0 || !isBetweenSteps };
+      transcript.push(Object.freeze({ ...next, ...moment }));
       if (next.kind === "parameter") kernel.setParameter(next.name, next.value);
       else this.schedule(next.port, next.value, next.time);
     }
+    waiting.length = 0;
   }
 
   private schedule(name: string, value: Payload | Scalar, time: number): void {

@@ -61,7 +61,7 @@ export class Run {
     });
     this.kernel = kernel;
     this.recorders = new Recorders(kernel, observation.outputs);
-    this.interventions = new Interventions(kernel, model, options.replay);
+    this.interventions = new Interventions(kernel, model, () => this.dispatcher.steps, options.replay);
     this.aftermath = new Aftermath(kernel, this.interventions, observation.stopWhen);
     this.dispatcher = new Dispatcher(kernel, this.aftermath);
     const trace: RunEvent[] | undefined = options.trace ? [] : undefined;
@@ -174,8 +174,9 @@ export class Run {
     this.interventions.replay(0, true);
     kernel.events.emit("sim.started", "kernel", { model: kernel.plan.name, duration, seed });
     kernel.start();
-    if (this.interventions.arePending) this.aftermath.settle();
+    if (this.interventions.areWaiting) this.aftermath.settle(false);
     this.recorders.start();
+    this.aftermath.settleBetweenSteps();
     kernel.activity.askForAttention();
   }
 
@@ -184,7 +185,8 @@ export class Run {
     const { duration } = this.kernel.settings;
     let left = steps;
     while (!aftermath.isCancelled && !aftermath.stopReason) {
-      while (interventions.replay(dispatcher.steps, false)) aftermath.settle();
+      do aftermath.settleBetweenSteps();
+      while (interventions.replay(dispatcher.steps, false));
       if (left <= 0) return;
       const next = dispatcher.nextTime;
       if (next > duration) aftermath.stopReason = this.reachEnd(next);
@@ -210,9 +212,8 @@ export class Run {
 
   private intervene(intervention: Intervention): void {
     if (this.finalReport) throw new Error("the run has ended");
-    const isQueued = this.isBusy || !this.hasStarted;
-    this.interventions.admit(intervention, this.dispatcher.steps, isQueued);
-    if (!isQueued) this.control(() => this.aftermath.settle());
+    this.interventions.admit(intervention);
+    if (this.hasStarted && !this.isBusy) this.control(() => this.aftermath.settleBetweenSteps());
   }
 
   /** Nothing is left within the duration. */

@@ -161,6 +161,39 @@ describe("interventions", () => {
       runOf(document, { libraries, trace: true, replay: JSON.parse(JSON.stringify(report.transcript)) }).run(),
     ).toEqual(report);
   });
+
+  it.each([
+    ["progress", { types: ["sim.progress"] }],
+    ["a change of capacity", { types: ["state.changed"], sources: ["s"] }],
+  ])("take effect before the clock moves on, and replay, when a listener for %s makes them", (_, filter) => {
+    const run = runOf(document, { libraries });
+    const times = new Set();
+    run.subscribe(({ time }) => {
+      if (times.has(time)) return;
+      times.add(time);
+      run.input("dial.level", times.size);
+      run.setParameter("gap", 1 + (times.size % 2));
+    }, filter);
+    const report = run.run();
+    expect(times.size).toBeGreaterThan(5);
+    expect(new Set(report.results["dial.level"].timeseries.times)).toEqual(times);
+    expect(runOf(document, { libraries, replay: report.transcript }).run()).toEqual(report);
+  });
+
+  it("that wait to be replayed cause no evaluation at the start", () => {
+    const components = {
+      s: ["des.server", { serviceTime: 1, capacity: { expr: "1 / a.count" } }],
+      a: ["des.source", { interarrival: { param: "gap" } }],
+      b: ["des.sink"],
+    };
+    const counting = documentOf(components, ["a > s > b"], { duration: 9 }, { parameters });
+    const run = runOf(counting);
+    run.runThrough(4);
+    run.setParameter("gap", 1);
+    const report = run.run();
+    expect(report.status).toBe("completed");
+    expect(runOf(counting, { replay: report.transcript }).run()).toEqual(report);
+  });
 });
 
 describe("budgets", () => {
@@ -168,6 +201,20 @@ describe("budgets", () => {
     status: "aborted",
     reason: "budgetExceeded",
     diagnostics: [{ code: "budget.exceeded", source, message: expect.stringContaining(words) }],
+  });
+
+  it("of steps run out at the same place, and name the same component, whether or not anybody listens", () => {
+    const components = {
+      a: ["des.source", { interarrival: 2 }],
+      s: ["des.server", { serviceTime: 1 }],
+      b: ["des.sink"],
+    };
+    for (let steps = 200; steps < 210; steps++) {
+      const [traced, untraced] = [true, false].map((trace) =>
+        runOf(documentOf(components, ["a > s > b"], { duration: 1000 }), { budgets: { steps }, trace }).run(),
+      );
+      expect(untraced).toEqual({ ...traced, trace: undefined, reason: "budgetExceeded" });
+    }
   });
 
   it("end a loop that never advances the clock", () => {
