@@ -36,7 +36,7 @@ export class Dispatcher {
 
   constructor(
     private readonly kernel: Kernel,
-    /** Does what follows a dispatch that needs attention, and returns whether the run goes on. */
+    /** Does what follows a dispatch that needs attention, and returns whether the loop may go on. */
     private readonly aftermath: { attend(): boolean },
   ) {
     this.calendar = kernel.calendar;
@@ -98,14 +98,14 @@ export class Dispatcher {
 
   private loop(maxSteps: number): void {
     const { activity, kernel } = this;
-    let lastStep = maxSteps;
+    let endOfSlice = maxSteps;
     do {
-      activity.lastStep = Math.min(activity.steps + this.stride, lastStep);
+      activity.lastStep = Math.min(activity.steps + this.stride, endOfSlice);
       this.horizon = Math.min(this.limit, this.boundaries.nextTime);
       if (!this.dispatchEntries() && !this.advanceClock(maxSteps)) return;
       if (activity.needsAttention === true && !this.attend()) return;
-      lastStep = maxSteps - kernel.extraWork;
-    } while (activity.steps < lastStep);
+      endOfSlice = maxSteps - kernel.extraWork;
+    } while (activity.steps < endOfSlice);
   }
 
   /**
@@ -118,9 +118,9 @@ export class Dispatcher {
       const entry = present.first;
       if (entry === undefined) {
         const timer = future.nearest();
-        if (timer === undefined || !this.future.comesFirst(timer) || timer.time > this.horizon) return false;
-        this.activity.steps++;
-        this.calendar.reach(timer, this.future.removeNearest(timer));
+        if (timer === undefined || !future.comesFirst(timer) || timer.time > this.horizon) return false;
+        activity.steps++;
+        this.calendar.reach(timer, future.removeNearest(timer));
       } else {
         activity.steps++;
         const { kind } = entry;
@@ -145,7 +145,7 @@ export class Dispatcher {
     return true;
   }
 
-  /** Returns whether the run goes on. */
+  /** Returns whether the loop may go on. */
   private attend(): boolean {
     const { kernel, present } = this;
     if (kernel.events.isActive) kernel.events.flush();

@@ -46,6 +46,11 @@ export class Party {
     this.activity.callback = this.handling;
   }
 
+  /** Its present callback is about to do the work of `delivered`, if it has any. @inline */
+  standInForDelivered(): void {
+    if (this.onDelivered !== undefined) this.resume();
+  }
+
   /** @inline */
   timerFired(token: number): void {
     this.resume();

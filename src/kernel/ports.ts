@@ -54,8 +54,8 @@ export class Input {
   }
 
   /**
-   * For the last act of `timerFired`. If this port's redelivery is the very next thing to happen, returns the entity
-   * that it offers, and the caller must `answer` as its `receive` would. Otherwise returns `NO_ENTITY`.
+   * For a `timerFired` that has nothing left to do. If this port's redelivery is the very next thing to happen, returns
+   * the entity that it offers, and the caller must `answer` as its `receive` would. Otherwise returns `NO_ENTITY`.
    * @inline
    */
   takeOffer(): Entity {

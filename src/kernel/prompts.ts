@@ -54,7 +54,7 @@ export class Prompts {
   }
 
   /**
-   * For `timerFired`, with nothing left to do. If the very next thing to happen is another of the latest row of prompts,
+   * For a `timerFired` that has nothing left to do. If the very next thing to happen is another of the latest row of prompts,
    * takes that step and returns true, and the caller does its work.
    * @inline
    */
@@ -63,6 +63,7 @@ export class Prompts {
     if (present.first !== latest || !activity.mayGoOn) return false;
     activity.steps++;
     latest.countOff(present);
+    this.party.resume();
     return true;
   }
 

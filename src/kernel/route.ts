@@ -82,9 +82,9 @@ export class Route {
   }
 
   /**
-   * As `send`, for the last act of `timerFired`. If nothing else could come first, it makes the delivery at once.
-   * True means that the receiver has accepted it: no `delivered` follows, and the caller does what that would.
-   * `freed` is a port to report ready straight after sending.
+   * As `send` and then `freed.reportReady()`, for a `timerFired` that has nothing left to do but take further steps. If
+   * nothing else could come first, it makes the delivery at once, so `blocked` may be called before it returns. True means
+   * that the receiver has accepted: no `delivered` follows, and the caller does what that would.
    * @inline
    */
   sendLast(entity: Entity, freed?: Input): boolean {
@@ -95,7 +95,7 @@ export class Route {
     this.activity.steps++;
     if (this.offer() === false) return false;
     this.entity = NO_ENTITY;
-    this.sender.resume();
+    this.sender.standInForDelivered();
     return true;
   }
 

@@ -7,6 +7,7 @@ export type Figures = Record<string, number>;
 export class Statistics {
   count = 0;
   last = Number.NaN;
+  /** It is set to 0 later, or V8 would take it for an integer and give the class a new shape at its first fraction. */
   private weighted = Number.NaN;
   /** Whether anything is wanted beyond the count, the last value and the mean. */
   private readonly isThorough: boolean;

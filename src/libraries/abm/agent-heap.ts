@@ -112,8 +112,9 @@ export class AgentHeap {
     const c = keys[start + 2];
     const d = keys[start + 3];
     const left = +(b < a);
-    const isRight = (+(c < a) & +(c < b)) | (+(d < a) & +(d < b));
-    return start + left + (-isRight & (2 + +(d < c) - left));
+    const right = 2 + +(d < c);
+    const isRightLower = (+(c < a) & +(c < b)) | (+(d < a) & +(d < b));
+    return start + left + ((right - left) & -isRightLower);
   }
 
   private lowestAmong(start: number, end: number): number {
@@ -163,10 +164,7 @@ export class AgentHeap {
 
   private admitUpTo(horizon: number): void {
     const { keys, size } = this;
-    for (let position = 0; position < size; position++) {
-      while (position < size && keys[position] > horizon) position++;
-      if (position < size) this.admit(position);
-    }
+    for (let position = 0; position < size; position++) if (keys[position] <= horizon) this.admit(position);
   }
 
   /** Brings an entry from the rest into the heap. */

@@ -102,9 +102,9 @@ class Server extends Gauged implements Component {
   receive(entity: Entity): boolean {
     if (this.mustEvaluate === true) this.updateCapacity();
     if (this.inService >= this.slots) return false;
-    this.inService++;
     const duration = this.serviceTime.sampleDuration(entity);
     this.timers.after(duration, entity);
+    this.inService++;
     this.loadChanged();
     return true;
   }

@@ -22,6 +22,17 @@ export class Lattice {
     const edge = agent * this.reach + distance - 1;
     return ~(this.cuts[edge >> 3] >> (edge & 7)) & 1;
   }
+
+  /**
+   * As `links`, for two different agents anywhere on the ring that joins the last to the first. It looks up a link even
+   * if they are out of reach, since V8 would compile its caller again at a branch so seldom taken.
+   * @inline
+   */
+  linksOnRing(agent: number, other: number): number {
+    const ahead = other - agent + (other > agent ? 0 : this.size);
+    const distance = Math.min(ahead, this.size - ahead);
+    return this.links(distance === ahead ? agent : other, Math.min(distance, this.reach)) & +(distance <= this.reach);
+  }
 }
 
 /**

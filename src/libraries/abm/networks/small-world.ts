@@ -107,15 +107,10 @@ class Rewiring {
     return stranger;
   }
 
-  /** It has no branch that is seldom taken, at which V8 would compile it again. @inline */
+  /** @inline */
   private isStranger(other: number): boolean {
-    const { agent, lattice } = this;
-    const { size, reach } = lattice;
-    const ahead = other - agent + (other > agent ? 0 : size);
-    const behind = size - ahead;
-    const distance = Math.min(ahead, behind);
-    const isWhole = lattice.links(ahead < behind ? agent : other, Math.max(Math.min(distance, reach), 1));
-    return (isWhole & +(distance <= reach)) === 0 && distance > 0 && this.marks[other] !== agent;
+    const { agent } = this;
+    return other !== agent && this.marks[other] !== agent && this.lattice.linksOnRing(agent, other) === 0;
   }
 
   private strangersIfFew(): number[] | undefined {
