@@ -167,16 +167,17 @@ describe("interventions", () => {
     ["a change of capacity", { types: ["state.changed"], sources: ["s"] }],
   ])("take effect before the clock moves on, and replay, when a listener for %s makes them", (_, filter) => {
     const run = runOf(document, { libraries });
-    const times = new Set();
-    run.subscribe(({ time }) => {
-      if (times.has(time)) return;
-      times.add(time);
-      run.input("dial.level", times.size);
-      run.setParameter("gap", 1 + (times.size % 2));
+    run.input("dial.level", 3, 0);
+    run.input("dial.level", 1, 1.4);
+    run.runThrough(1.39);
+    const unsubscribe = run.subscribe(({ time }) => {
+      if (time !== 1.4) return;
+      unsubscribe();
+      run.input("dial.level", 2);
+      run.setParameter("gap", 1);
     }, filter);
     const report = run.run();
-    expect(times.size).toBeGreaterThan(5);
-    expect(new Set(report.results["dial.level"].timeseries.times)).toEqual(times);
+    expect(report.results["dial.level"].timeseries).toEqual({ times: [0, 1.4, 1.4], values: [3, 1, 2] });
     expect(runOf(document, { libraries, replay: report.transcript }).run()).toEqual(report);
   });
 
