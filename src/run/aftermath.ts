@@ -33,8 +33,9 @@ export class Aftermath {
     else if (kernel.isStopRequested) this.stopReason = "requested";
     // A budget that runs out names the component that was last at work.
     activity.callback = lastCallback;
-    activity.needsAttention = events.isActive || stopWhen?.isDue === true || kernel.watches.hasDue;
-    return this.stopReason === undefined && this.isCancelled === false && !this.interventions.areWaiting;
+    activity.needsAttention =
+      events.isActive || stopWhen?.isDue === true || kernel.watches.hasDue || this.interventions.areWaiting;
+    return this.stopReason === undefined && this.isCancelled === false && !this.interventions.isInputWaiting;
   }
 
   /** Applies the interventions that are waiting, and re-evaluates what is watched. */
@@ -43,9 +44,15 @@ export class Aftermath {
     this.kernel.watches.reevaluate();
   }
 
-  /** What a listener does once the queue has been drained counts as done between steps. */
-  settleBetweenSteps(): void {
-    while (this.interventions.areWaiting && !this.isCancelled) this.settle(true);
+  /**
+   * A listener may intervene after the queue has been drained. By the standard, a change of a parameter then waits for
+   * the next dispatch. An input cannot, since that may be past its time.
+   */
+  scheduleLateInputs(): void {
+    while (this.interventions.isInputWaiting) {
+      this.interventions.applyInputs();
+      this.kernel.watches.reevaluate();
+    }
   }
 
   private reportProgress(): void {

@@ -27,7 +27,7 @@ export type Transcript = readonly Admitted[];
 /** Checks, records and applies interventions. */
 export class Interventions {
   readonly transcript: Admitted[] = [];
-  private readonly waiting: Intervention[] = [];
+  private waiting: Intervention[] = [];
   /** Last first. */
   private readonly toReplay: Admitted[];
 
@@ -57,6 +57,10 @@ export class Interventions {
     return this.waiting.length > 0;
   }
 
+  get isInputWaiting(): boolean {
+    return this.areWaiting && this.waiting.some(isInput);
+  }
+
   /** Throws a `RangeError`, and changes nothing, if the run cannot admit it. */
   admit(intervention: Intervention): void {
     const refusal =
@@ -77,6 +81,14 @@ export class Interventions {
       else this.schedule(next.port, next.value, next.time);
     }
     waiting.length = 0;
+  }
+
+  /** Schedules the inputs that are waiting, as if between steps, and leaves the changes of parameters. */
+  applyInputs(): void {
+    const changes = this.waiting.filter((intervention) => !isInput(intervention));
+    this.waiting = this.waiting.filter(isInput);
+    this.apply(true);
+    this.waiting = changes;
   }
 
   private schedule(name: string, value: Payload | Scalar, time: number): void {
@@ -111,4 +123,8 @@ export class Interventions {
       ? undefined
       : `\`${name}\` takes only messages, whose payload is an object`;
   }
+}
+
+function isInput({ kind }: Intervention): boolean {
+  return kind === "input";
 }

@@ -176,7 +176,7 @@ export class Run {
     kernel.start();
     if (this.interventions.areWaiting) this.aftermath.settle(false);
     this.recorders.start();
-    this.aftermath.settleBetweenSteps();
+    this.aftermath.scheduleLateInputs();
     kernel.activity.askForAttention();
   }
 
@@ -185,8 +185,8 @@ export class Run {
     const { duration } = this.kernel.settings;
     let left = steps;
     while (!aftermath.isCancelled && !aftermath.stopReason) {
-      do aftermath.settleBetweenSteps();
-      while (interventions.replay(dispatcher.steps, false));
+      aftermath.scheduleLateInputs();
+      while (interventions.replay(dispatcher.steps, false)) aftermath.settle(true);
       if (left <= 0) return;
       const next = dispatcher.nextTime;
       if (next > duration) aftermath.stopReason = this.reachEnd(next);
@@ -213,7 +213,11 @@ export class Run {
   private intervene(intervention: Intervention): void {
     if (this.finalReport) throw new Error("the run has ended");
     this.interventions.admit(intervention);
-    if (this.hasStarted && !this.isBusy) this.control(() => this.aftermath.settleBetweenSteps());
+    if (!this.hasStarted || this.isBusy) return;
+    this.control(() => {
+      this.aftermath.settle(true);
+      this.aftermath.scheduleLateInputs();
+    });
   }
 
   /** Nothing is left within the duration. */

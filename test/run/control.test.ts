@@ -165,7 +165,7 @@ describe("interventions", () => {
   it.each([
     ["progress", { types: ["sim.progress"] }],
     ["a change of capacity", { types: ["state.changed"], sources: ["s"] }],
-  ])("take effect before the clock moves on, and replay, when a listener for %s makes them", (_, filter) => {
+  ])("lose no input, and replay, when a listener for %s makes them late in a step", (_, filter) => {
     const run = runOf(document, { libraries });
     run.input("dial.level", 3, 0);
     run.input("dial.level", 1, 1.4);
