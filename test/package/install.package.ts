@@ -5,16 +5,17 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { example, visit } from "../browser/studio.ts";
+import { visit } from "../browser/studio.ts";
+import { exampleText } from "../support/examples.ts";
 import { packageRoot, scratchFolder } from "../support/scratch.ts";
 import { portable, threaded } from "./consumers.ts";
 
 const files = {
   "package.json": { type: "module" },
-  "bank.osdl.json": example("bank.osdl.json"),
-  "pond.xmile": example("pond.xmile"),
-  "campus.osdl.json": example("shuttle/campus.osdl.json"),
-  "library.mjs": example("shuttle/library.mjs"),
+  "bank.osdl.json": exampleText("bank.osdl.json"),
+  "pond.xmile": exampleText("pond.xmile"),
+  "campus.osdl.json": exampleText("shuttle/campus.osdl.json"),
+  "library.mjs": exampleText("shuttle/library.mjs"),
   "portable.ts": portable,
   "threaded.ts": threaded,
 };
