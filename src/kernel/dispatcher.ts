@@ -135,7 +135,7 @@ export class Dispatcher {
   /** Goes on to the next timer or boundary. Returns false if neither comes by the limit. */
   private advanceClock(maxSteps: number): boolean {
     const timer = this.future.first();
-    if (timer !== undefined && timer.time <= Math.min(this.limit, this.boundaries.nextTime)) {
+    if (timer !== undefined && timer.time <= this.horizon) {
       this.activity.steps++;
       this.calendar.advanceTo(timer);
       return true;

@@ -62,14 +62,14 @@ export class Escrow {
   /** What stands for a port with no connection. */
   deadEnd(sender: Party, port: string): Route {
     const plan = { index: NOWHERE, from: sender.index, fromPort: port, to: sender.index, toPort: port, params: {} };
-    const route = new Route({ plan, sender, input: new Input(this.present, this.activity) }, this, false);
+    const route = new Route({ plan, sender, input: new Input(this.present) }, this, false);
     route.entity = SEALED;
     return route;
   }
 
   inputOf(component: number, port: string): Input {
     const key = `${component}.${port}`;
-    const input = this.inputs.get(key) ?? new Input(this.present, this.activity);
+    const input = this.inputs.get(key) ?? new Input(this.present);
     this.inputs.set(key, input);
     return input;
   }

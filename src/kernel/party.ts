@@ -23,7 +23,7 @@ export class Party {
   constructor(
     readonly id: string,
     readonly index: number,
-    readonly activity: Activity,
+    private readonly activity: Activity,
   ) {
     this.handling = callbackCode(index, HANDLE);
   }

@@ -1,4 +1,3 @@
-import type { Activity } from "./activity.ts";
 import { type Entity, NO_ENTITY } from "./entities.ts";
 import { type Entry, Errand, type Present, REDELIVERY } from "./present.ts";
 import type { Route } from "./route.ts";
@@ -26,15 +25,13 @@ export class Input {
   sent = 0;
   private isInLine = false;
   private readonly present: Present;
-  private readonly activity: Activity;
   /** Kept only while there are several. */
   private newestBlocked: Route | undefined;
   /** @internal */
   isCancelled: boolean;
 
-  constructor(present: Present, activity: Activity) {
+  constructor(present: Present) {
     this.present = present;
-    this.activity = activity;
     this.newestBlocked = undefined;
     this.isCancelled = false;
   }
@@ -59,9 +56,7 @@ export class Input {
    * @inline
    */
   takeOffer(): Entity {
-    const { activity } = this;
-    if (this.present.first !== this || !activity.mayGoOn) return NO_ENTITY;
-    activity.steps++;
+    if (this.present.takeStep(this) === false) return NO_ENTITY;
     this.leaveLine();
     const { oldestBlocked } = this;
     return oldestBlocked === undefined ? NO_ENTITY : oldestBlocked.beginOffer();

@@ -74,6 +74,14 @@ export class Present {
     else this.append(first.next, entry);
   }
 
+  /** If `entry` is the very next thing to happen, counts its step and returns true: the caller then dispatches it. @inline */
+  takeStep(entry: Entry): boolean {
+    const { activity } = this;
+    if (this.first !== entry || !activity.mayGoOn) return false;
+    activity.steps++;
+    return true;
+  }
+
   /** Puts an entry ahead of all others. */
   unshift(entry: Entry): void {
     const second = this.first?.next;

@@ -1,4 +1,3 @@
-import type { Activity } from "./activity.ts";
 import type { Party } from "./party.ts";
 import { type Entry, OTHER, type Present } from "./present.ts";
 
@@ -30,7 +29,6 @@ class Burst implements Entry {
 /** Timers with no delay and one token. Each is a dispatch of its own, but any number in a row take the memory of one. */
 export class Prompts {
   private latest: Burst;
-  private readonly activity: Activity;
 
   constructor(
     private readonly present: Present,
@@ -38,7 +36,6 @@ export class Prompts {
     private readonly token: number,
   ) {
     this.latest = new Burst(party, token);
-    this.activity = party.activity;
   }
 
   /** @inline */
@@ -59,9 +56,8 @@ export class Prompts {
    * @inline
    */
   takeNext(): boolean {
-    const { latest, present, activity } = this;
-    if (present.first !== latest || !activity.mayGoOn) return false;
-    activity.steps++;
+    const { latest, present } = this;
+    if (present.takeStep(latest) === false) return false;
     latest.countOff(present);
     this.party.resume();
     return true;

@@ -94,7 +94,7 @@ export class Route {
     if (freed !== undefined) freed.reportReady();
     this.activity.steps++;
     if (this.offer() === false) return false;
-    this.entity = NO_ENTITY;
+    this.vacate();
     this.sender.standInForDelivered();
     return true;
   }

@@ -42,13 +42,12 @@ export class Messages {
 
   sender(plan: SendPlan): Action {
     const delivery = this.deliveries.push(this.deliveryOf(plan)) - 1;
-    const isRandom = plan.to === "random";
-    return (sender) => this.send(plan, delivery, sender, isRandom);
+    return (sender) => this.send(plan, delivery, sender);
   }
 
-  private send(plan: SendPlan, delivery: number, sender: number, isRandom: boolean): void {
+  private send(plan: SendPlan, delivery: number, sender: number): void {
     const { context, size } = this.agents;
-    const agent = isRandom === true ? context.stream.pick(size) : sender;
+    const agent = plan.to === "random" ? context.stream.pick(size) : sender;
     if (context.wants("message.sent")) this.announce(plan, sender, agent);
     this.post(delivery, agent);
   }

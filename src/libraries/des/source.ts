@@ -72,18 +72,21 @@ class Source extends Gauged implements Component {
 
   start(): void {
     this.startGauges([this.count, this.held]);
-    this.awaitArrival();
+    this.delivered();
   }
 
   timerFired(): void {
     this.made++;
     this.changed();
     const entity = this.context.createEntityOf(this.typeCode);
-    if (this.out.sendLast(entity) === true) this.awaitArrival();
+    if (this.out.sendLast(entity) === true) this.delivered();
   }
 
+  /** @inline */
   delivered(): void {
-    this.awaitArrival();
+    if (this.made === this.limit) return;
+    const gap = this.interarrival.sampleDuration();
+    this.timers.after(gap);
   }
 
   blocked(): void {
@@ -94,19 +97,12 @@ class Source extends Gauged implements Component {
   unblocked(): void {
     this.isHeld = false;
     this.changed();
-    this.awaitArrival();
+    this.delivered();
   }
 
   /** @inline */
   protected publishGauges(): void {
     this.count.publish(this.made);
     this.held.publish(this.isHeld ? 1 : 0);
-  }
-
-  /** @inline */
-  private awaitArrival(): void {
-    if (this.made === this.limit) return;
-    const gap = this.interarrival.sampleDuration();
-    this.timers.after(gap);
   }
 }
