@@ -73,22 +73,24 @@ export class Interventions {
 
   /** Applies what has been admitted, and whatever listeners add meanwhile. */
   apply(isBetweenSteps: boolean): void {
-    const { kernel, transcript, waiting } = this;
-    for (const [place, next] of waiting.entries()) {
+    this.enact(this.waiting, isBetweenSteps);
+    this.waiting = [];
+  }
+
+  /** Schedules the inputs that are waiting, as if between steps, and leaves the changes of parameters. */
+  applyInputs(): void {
+    this.enact(this.waiting.filter(isInput), true);
+    this.waiting = this.waiting.filter((intervention) => !isInput(intervention));
+  }
+
+  private enact(interventions: readonly Intervention[], isBetweenSteps: boolean): void {
+    const { kernel, transcript } = this;
+    for (const [place, next] of interventions.entries()) {
       const moment = { ordinal: transcript.length + 1, step: this.countSteps(), queued: place > 0 || !isBetweenSteps };
       transcript.push(Object.freeze({ ...next, ...moment }));
       if (next.kind === "parameter") kernel.setParameter(next.name, next.value);
       else this.schedule(next.port, next.value, next.time);
     }
-    waiting.length = 0;
-  }
-
-  /** Schedules the inputs that are waiting, as if between steps, and leaves the changes of parameters. */
-  applyInputs(): void {
-    const changes = this.waiting.filter((intervention) => !isInput(intervention));
-    this.waiting = this.waiting.filter(isInput);
-    this.apply(true);
-    this.waiting = changes;
   }
 
   private schedule(name: string, value: Payload | Scalar, time: number): void {
