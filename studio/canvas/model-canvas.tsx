@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { chartOf } from "../editing/statechart.ts";
 import { proposer } from "../editing/wiring.ts";
-import { add, link, moveComponents, stockIds, tidy } from "../state/commands.ts";
+import { add, becomesFlow, link, moveComponents, tidy } from "../state/commands.ts";
 import { catalogue } from "../state/libraries.ts";
 import { documentOf, NOTHING, update, useStudio, viewIndexOf } from "../state/store.ts";
 import type { Editor } from "./drawing.ts";
@@ -12,8 +12,8 @@ const editor: Editor = {
   move: moveComponents,
   targets(from, exit) {
     const propose = proposer(documentOf().model, `${from}.${exit}`, catalogue);
-    const stocks = stockIds();
-    return (to) => typeof propose(to) !== "string" || (to !== from && stocks.has(from) && stocks.has(to));
+    const isFlowTo = becomesFlow(from);
+    return (to) => typeof propose(to) !== "string" || isFlowTo(to);
   },
   connect: link,
   open(id) {

@@ -73,17 +73,16 @@ function freePlace(centres: Centres, after?: string): Point {
   return spot;
 }
 
-export function stockIds(): Set<string> {
+/** A line drawn from one stock to another becomes a flow. Returns the test of where a line from `source` does. */
+export function becomesFlow(source: string): (target: string) => boolean {
   const stocks = documentOf().model.components.filter(({ type }) => shapeFor(type, catalogue).form === "stock");
-  return new Set(stocks.map(({ id }) => id));
+  const ids = new Set(stocks.map(({ id }) => id));
+  return (target) => target !== source && ids.has(source) && ids.has(target);
 }
 
-/** A line drawn from one stock to another becomes a flow. */
 export function link(source: string, exit: string, target: string): void {
   edit((document) => {
-    const stocks = stockIds();
-    if (source === target || !stocks.has(source) || !stocks.has(target))
-      return connect(document, `${source}.${exit}`, target, catalogue);
+    if (!becomesFlow(source)(target)) return connect(document, `${source}.${exit}`, target, catalogue);
     const added = addFlow(pinned(document), `${source}.${exit}`, target, catalogue);
     const ends = boundsOf([source, target].flatMap((id) => centresNow().get(id) ?? []));
     return place(added, viewIndexOf(), new Map(unplacedIn(added).map((id) => [id, centreOf(ends)])));
