@@ -11,6 +11,12 @@ const ticking = (experiment = {}, interarrival = { param: "gap" }) =>
     { duration: 9, outputs: [final("b.count")], ...experiment },
     { parameters },
   );
+const serving = (experiment) =>
+  documentOf(
+    { a: ["des.source", { interarrival: 2 }], s: ["des.server", { serviceTime: 1 }], b: ["des.sink"] },
+    ["a > s > b"],
+    experiment,
+  );
 
 describe("run control", () => {
   it("steps one entry at a time, and the last step ends the run", () => {
@@ -48,12 +54,7 @@ describe("run control", () => {
   it.each(["s.busy != s.utilization", "1 / (1 + s.utilization - s.busy) < 0"])(
     "goes on if %s holds or fails only in the middle of a dispatch",
     (stopWhen) => {
-      const components = {
-        a: ["des.source", { interarrival: 2 }],
-        s: ["des.server", { serviceTime: 1 }],
-        b: ["des.sink"],
-      };
-      expect(runOf(documentOf(components, ["a > s > b"], { stopWhen })).run()).toMatchObject({ reason: "endTime" });
+      expect(runOf(serving({ stopWhen })).run()).toMatchObject({ reason: "endTime" });
     },
   );
 
@@ -205,14 +206,9 @@ describe("budgets", () => {
   });
 
   it("of steps run out at the same place, and name the same component, whether or not anybody listens", () => {
-    const components = {
-      a: ["des.source", { interarrival: 2 }],
-      s: ["des.server", { serviceTime: 1 }],
-      b: ["des.sink"],
-    };
     for (let steps = 200; steps < 210; steps++) {
       const [traced, untraced] = [true, false].map((trace) =>
-        runOf(documentOf(components, ["a > s > b"], { duration: 1000 }), { budgets: { steps }, trace }).run(),
+        runOf(serving({ duration: 1000 }), { budgets: { steps }, trace }).run(),
       );
       expect(untraced).toEqual({ ...traced, trace: undefined, reason: "budgetExceeded" });
     }
